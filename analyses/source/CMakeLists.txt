@@ -1,0 +1,3 @@
+target_sources(MemlintAnalyses PRIVATE
+  Text.cpp
+)

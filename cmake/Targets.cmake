@@ -1,0 +1,22 @@
+# Settings that all of our targets share.
+
+# One set of flags, so that every target can reuse one precompiled header.
+function(memlint_configure target)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(${target} SYSTEM PUBLIC
+    ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -fPIC -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+    # libstdc++ 12 trips this warning inside its own std::stable_sort.
+    -Wno-deprecated-declarations)
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(${target} PUBLIC -fno-rtti)
+  endif()
+endfunction()
+
+# For a target that includes MLIR's headers.
+function(memlint_reuse_precompiled_header target)
+  target_precompile_headers(${target} REUSE_FROM MemlintAnalyses)
+endfunction()
