@@ -71,6 +71,10 @@ public:
   /// Whether any op in the unit frees a buffer.
   bool hasFree() const;
 
+  /// The number of ops at which an error is possible but was not proved, and so
+  /// is not reported. A fix must not raise it.
+  unsigned countDoubts() const;
+
 private:
   std::shared_ptr<const ParsedUnit> unit;
   std::unique_ptr<BufferFacts> facts;

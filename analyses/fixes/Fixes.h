@@ -34,6 +34,10 @@ struct FixOptions {
   PlanOptions plan;
   /// Allows `elevate` on a buffer that escapes.
   bool unsafe = false;
+  /// Lets a fix of the whole unit also repair `cross-block-dealloc`. That code
+  /// is correct, so it changes only if the user names the fix or raises the
+  /// diagnostic to a warning or an error.
+  bool repairsCrossBlock = false;
 };
 
 /// What a fix must know about the file around its unit.

@@ -1,0 +1,82 @@
+// All that is known about a unit's buffers. Rules, fixes and editor features
+// read these facts, and none of them walks aliases for itself.
+
+#ifndef MEMLINT_ANALYSES_BUFFERS_BUFFERFACTS_H
+#define MEMLINT_ANALYSES_BUFFERS_BUFFERFACTS_H
+
+#include "analyses/buffers/AliasGraph.h"
+#include "analyses/buffers/ownership/Ownership.h"
+
+namespace memlint {
+
+/// Why a buffer cannot be given static storage.
+struct Obstacle {
+  /// Completes "%a ...", as in "has a dynamic shape".
+  std::string reason;
+  /// The buffer that the reason is about. It is another one of the group if
+  /// this one is only held back by it.
+  const Buffer *culprit = nullptr;
+  /// The op that shows the reason.
+  mlir::Operation *op = nullptr;
+};
+
+class BufferFacts {
+public:
+  BufferFacts(const ParsedUnit &unit, SummaryLookup summaries,
+              const Declarations &declarations);
+
+  const ParsedUnit &unit;
+  const Timeline timeline;
+  const EffectModel model;
+  const AliasGraph aliases;
+  const Ownership ownership;
+
+  const Verdict &getVerdict(const Buffer &buffer) const {
+    return ownership.verdicts[buffer.id];
+  }
+
+  /// Whether an op of this unit, and not a callee, allocates it on the heap.
+  static bool isHeapAlloc(const Buffer &buffer);
+
+  /// An op that may use the buffer at a time that we cannot tell: it keeps the
+  /// buffer or its address, or runs asynchronously. Null if there is none.
+  mlir::Operation *findUntimedUse(const Buffer &buffer) const;
+
+  /// Whether an alias comes round a loop that the buffer is allocated in, so
+  /// that two instances may be alive at once.
+  bool isLoopCarried(const Buffer &buffer) const;
+
+  /// From the first use of any alias to the last, with each loop that does not
+  /// allocate it counted whole. After an untimed use it lives until its free.
+  Span getLifetime(const Buffer &buffer) const;
+
+  /// From its alloc to its last free, or to the end if it may not be freed.
+  Span getAllocatedSpan(const Buffer &buffer) const;
+
+  /// Why dropping the buffer's frees and reusing its storage could change the
+  /// program, whatever that storage is. `mayEscape` accepts an escape.
+  std::optional<Obstacle> findLifetimeObstacle(const Buffer &buffer,
+                                               bool mayEscape = false) const;
+
+  /// Why one of the group's frees cannot be deleted from the text.
+  std::optional<Obstacle> findFreeObstacle(const Group &group) const;
+
+  /// Why the buffer cannot go into an arena, its group considered.
+  const std::optional<Obstacle> &getArenaObstacle(const Buffer &buffer) const;
+
+  /// The name in the text, with its `%`.
+  std::string getName(mlir::Value value) const;
+
+  /// One clause that names the culprit, as in "it shares a free with %b, which
+  /// has a dynamic shape".
+  std::string describe(const Buffer &buffer, const Obstacle &obstacle) const;
+
+private:
+  std::optional<Obstacle> findOwnArenaObstacle(const Buffer &buffer) const;
+
+  mutable std::vector<std::optional<Obstacle>> arenaObstacles;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_BUFFERS_BUFFERFACTS_H

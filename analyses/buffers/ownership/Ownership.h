@@ -1,0 +1,89 @@
+// The path-sensitive ownership analysis, and what it proves.
+//
+// It runs the unit once on symbolic inputs. Each fact, such as "this buffer is
+// freed", is a boolean function of the program's conditions, so paths merge and
+// are never listed. docs/analysis.md says what it assumes.
+
+#ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_OWNERSHIP_H
+#define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_OWNERSHIP_H
+
+#include "analyses/buffers/AliasGraph.h"
+
+namespace memlint {
+
+enum class FaultKind {
+  Leak,
+  DoubleFree,
+  UseAfterFree,
+  InvalidFree,
+  StackEscape,
+};
+
+/// One thing that happens on the way to a fault.
+struct Circumstance {
+  mlir::Operation *op = nullptr;
+  /// The op's condition; null if the op is a loop or has no single condition.
+  mlir::Value condition;
+  /// For a loop, `holds` says whether it runs more than this many times.
+  std::optional<unsigned> iterations;
+  bool holds = false;
+};
+
+/// A fault on a feasible path.
+struct Fault {
+  FaultKind kind;
+  /// Where to report it.
+  mlir::Operation *op;
+  /// The name through which `op` reaches the buffer.
+  mlir::Value value;
+  const Buffer *buffer;
+  /// What freed the buffer, if that is known.
+  mlir::Operation *freedBy = nullptr;
+  /// The loop op or header terminator, if it takes a later iteration.
+  mlir::Operation *loop = nullptr;
+  unsigned iteration = 0;
+  std::vector<Circumstance> circumstances;
+  /// It happens whenever `op` runs.
+  bool isUnconditional = false;
+  /// `op` is in a task that has not been awaited when the buffer is freed.
+  bool isRace = false;
+};
+
+struct Verdict {
+  /// Some path frees it or hands it on.
+  bool isReleased = false;
+  /// Some path may leave the unit without freeing it.
+  bool mayOutliveUnit = false;
+  bool isAllocated = false;
+  bool leaks = false;
+  bool hasError = false;
+  /// An error is possible, or the analysis did not follow the buffer.
+  bool isUndecided = false;
+};
+
+/// Something that the analysis left out.
+struct Gap {
+  mlir::Operation *op;
+  std::string reason;
+};
+
+struct Ownership {
+  /// In time order of their ops.
+  std::vector<Fault> faults;
+  /// By buffer id.
+  std::vector<Verdict> verdicts;
+  /// Frees that are right on some path, or may be.
+  llvm::DenseSet<mlir::Operation *> usefulFrees;
+  /// The ops at which an error is possible but not certain.
+  llvm::DenseSet<mlir::Operation *> doubts;
+  std::vector<Gap> gaps;
+  /// Null unless the root is a function with a body.
+  SummaryRef summary;
+};
+
+Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,
+                           const AliasGraph &aliases);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_OWNERSHIP_H
