@@ -1,0 +1,34 @@
+// Draws memory plans as SVG, for `plan --format svg` and the editor's panel.
+//
+// The picture has no script, and takes its colours from VS Code's theme
+// variables where they exist. A page that embeds it can rely on these:
+//
+//   svg.memory-map     the root; adding the class `zoomed` shows small labels
+//   g.function         one for each plan
+//   g.arena            one for each arena
+//   g.buffer           one for each planned buffer, in source order
+//   g.skipped          one for each skipped buffer, after the arenas
+//
+// All but g.arena have `data-name` and `data-line`. Buffers, skipped or not,
+// also have `data-end-line` and an `aria-label`, can take the focus, and stand
+// out when given the class `current`.
+
+#ifndef MEMLINT_SERVER_MAP_MEMORYMAP_H
+#define MEMLINT_SERVER_MAP_MEMORYMAP_H
+
+#include "analyses/fixes/MemoryPlan.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <string>
+
+namespace memlint {
+
+/// One picture, with the plans one below the other. `getLine` gives the line,
+/// counted from 1, of an offset in the plans' ranges.
+std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
+                          llvm::function_ref<unsigned(Offset)> getLine);
+
+} // namespace memlint
+
+#endif // MEMLINT_SERVER_MAP_MEMORYMAP_H
