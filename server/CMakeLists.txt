@@ -1,0 +1,24 @@
+add_library(MemlintServer STATIC)
+memlint_configure(MemlintServer)
+memlint_reuse_precompiled_header(MemlintServer)
+target_link_libraries(MemlintServer
+  PUBLIC MemlintAnalyses
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(MemlintServer PRIVATE
+  MEMLINT_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(worker)
+add_subdirectory(config)
+add_subdirectory(map)
+add_subdirectory(lsp)
+add_subdirectory(cli)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_executable(mlir-memlint main.cpp)
+memlint_configure(mlir-memlint)
+memlint_reuse_precompiled_header(mlir-memlint)
+target_link_libraries(mlir-memlint PRIVATE MemlintServer)
+add_custom_command(TARGET mlir-memlint POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:mlir-memlint>
+          $<TARGET_FILE_DIR:mlir-memlint>/mlir-memlint-server)
+endif()
