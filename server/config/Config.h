@@ -1,0 +1,62 @@
+// Finds and reads `.mlir-memlint.json`. The file comes with a checkout, so it
+// holds data only: nothing in it can name a program or a plugin.
+
+#ifndef MEMLINT_SERVER_CONFIG_CONFIG_H
+#define MEMLINT_SERVER_CONFIG_CONFIG_H
+
+#include "analyses/engine/Settings.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace memlint {
+
+constexpr llvm::StringLiteral configFileName = ".mlir-memlint.json";
+
+struct Config {
+  /// The file that it was read from; empty for the defaults.
+  std::string path;
+  Settings settings;
+  /// Globs, relative to the folder of `path`.
+  std::vector<std::string> exclude;
+
+  /// Whether a pattern names the file at this absolute path, or a folder that
+  /// holds it.
+  bool isExcluded(llvm::StringRef file) const;
+};
+
+/// The nearest configuration file in `folder` or above it.
+std::optional<std::string> findConfigFile(llvm::StringRef folder);
+
+/// Reads the text of the configuration file at `path`. Whatever it leaves out
+/// keeps its value from `defaults`, such as an editor's settings. An error
+/// reads `PATH: KEY: what is wrong`.
+llvm::Expected<Config> parseConfig(llvm::StringRef text, llvm::StringRef path,
+                                   const Settings &defaults = {});
+
+/// Reads the file at `path`, and parses it.
+llvm::Expected<Config> readConfig(llvm::StringRef path,
+                                  const Settings &defaults = {});
+
+/// The configuration for the files of `folder`, or else `defaults`.
+llvm::Expected<Config> loadConfig(llvm::StringRef folder,
+                                  const Settings &defaults = {});
+
+/// The names that flags, the configuration file and editor settings share. An
+/// error lists the valid ones.
+llvm::Expected<Profile> parseProfile(llvm::StringRef name);
+llvm::Expected<planning::Algorithm> parseAlgorithm(llvm::StringRef name);
+llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
+
+/// Reads `4096`, `64KiB` or `1.5 MB`.
+llvm::Expected<uint64_t> parseByteCount(llvm::StringRef text);
+
+/// `error`, `warning`, `info` or `hint`.
+llvm::StringRef getSeverityName(Severity severity);
+
+} // namespace memlint
+
+#endif // MEMLINT_SERVER_CONFIG_CONFIG_H
