@@ -9,8 +9,14 @@ function(memlint_add_test name)
     PATH=path_list_prepend:${LLVM_TOOLS_BINARY_DIR}
     PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     MEMLINT_BUILD_DIR=set:${PROJECT_BINARY_DIR})
-  set_tests_properties(${name} PROPERTIES
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
                        ENVIRONMENT_MODIFICATION "${environment}")
+endfunction()
+
+# Test code runs for milliseconds, and optimising it would take minutes.
+function(memlint_configure_test target)
+  memlint_configure(${target})
+  target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
 # Runs the test_*.py files of one folder.
@@ -21,12 +27,20 @@ endfunction()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(memlint-unit-tests ${unit_tests})
-memlint_configure(memlint-unit-tests)
-memlint_reuse_precompiled_header(memlint-unit-tests)
+memlint_configure_test(memlint-unit-tests)
+target_precompile_headers(memlint-unit-tests PRIVATE
+  ${PROJECT_SOURCE_DIR}/analyses/Precompiled.h <gmock/gmock.h>)
 target_link_libraries(memlint-unit-tests PRIVATE
   MemlintAnalyses $<TARGET_NAME_IF_EXISTS:MemlintServer>
   GTest::gmock GTest::gtest_main)
 memlint_add_test(unit memlint-unit-tests)
+
+find_program(MEMLINT_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR}
+             REQUIRED)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lit/lit.cfg.py)
+  memlint_add_test(lit ${MEMLINT_LIT} --succinct --verbose --no-progress-bar
+                   test/lit)
+endif()
 
 file(GLOB python_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */test_*.py)
@@ -34,4 +48,11 @@ list(TRANSFORM python_suites REPLACE "/.*" "")
 list(REMOVE_DUPLICATES python_suites)
 foreach(suite IN LISTS python_suites)
   memlint_add_python_tests(${suite})
+endforeach()
+
+# The suites that build something of their own.
+file(GLOB suite_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list_file IN LISTS suite_lists)
+  cmake_path(GET list_file PARENT_PATH folder)
+  add_subdirectory(${folder})
 endforeach()
