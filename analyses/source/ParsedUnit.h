@@ -9,11 +9,16 @@
 #include "analyses/source/Finding.h"
 #include "analyses/source/Text.h"
 #include "mlir/IR/Operation.h"
+#include "llvm/Support/SMLoc.h"
 
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+namespace mlir {
+class AsmParserState;
+} // namespace mlir
 
 namespace memlint {
 
@@ -64,6 +69,13 @@ public:
   /// unregistered op of the written name, whose operands are the values that
   /// its text mentions, in order. A fix must not edit that text.
   bool isOpaque(mlir::Operation *op) const;
+
+  /// MLIR's record of definitions and uses, opaque ops included. It points into
+  /// the buffer that was parsed, which also holds what the unit depends on.
+  const mlir::AsmParserState &getAsmState() const;
+
+  /// Where a range of `getAsmState()` stands. Nothing if it is not in the unit.
+  std::optional<TextRange> getRange(llvm::SMRange range) const;
 
 private:
   std::unique_ptr<Impl> impl;
