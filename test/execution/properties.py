@@ -1,0 +1,186 @@
+"""Holds what mlir-memlint says and does against what execution shows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from execution import generator, planting, tool, upstream
+from execution.runner import Behaviour, Fault, Runner
+
+REFACTORINGS = {
+    "arena": "--apply arena",
+    "arena-global": "--apply arena --arena-mode global",
+    "elevate": "--apply elevate",
+    "hoist": "--apply hoist",
+    "free-early": "--apply free-early",
+    "remove-dead-alloc": "--apply remove-dead-alloc",
+    "remove-clone": "--apply remove-clone",
+    "all-refactorings": (
+        "--apply remove-clone,remove-dead-alloc,hoist,free-early,arena,elevate"
+    ),
+}
+CODES = {
+    "missing-dealloc": Fault.LEAK,
+    "leak-on-path": Fault.LEAK,
+    "double-free": Fault.DOUBLE_FREE,
+    "use-after-free": Fault.USE_AFTER_FREE,
+    "invalid-free": Fault.INVALID_FREE,
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A program that fell short, and what a fix made of it."""
+
+    kind: str
+    name: str
+    detail: str
+    program: str
+    fixed: str = ""
+
+
+@dataclass
+class Report:
+    counts: Counter[str] = field(default_factory=Counter)
+    # Each of these breaks a promise.
+    failures: list[Case] = field(default_factory=list)
+    # A few of these are allowed.
+    shortfalls: list[Case] = field(default_factory=list)
+
+    def merge(self, other: Report) -> None:
+        self.counts.update(other.counts)
+        self.failures += other.failures
+        self.shortfalls += other.shortfalls
+
+    def share(self, part: str, whole: str) -> float:
+        return self.counts[part] / max(self.counts[whole], 1)
+
+
+def find_harm(before: Behaviour, after: Behaviour) -> str:
+    """How a fix made a program worse on some input; empty if it did not."""
+    if after.error:
+        return f"it no longer runs: {after.error}"
+    for index, (old, new) in enumerate(zip(before.faults, after.faults)):
+        if added := new & ~old:
+            return f"input {index} gains a fault: {added.describe()}"
+    for index, (expected, result) in enumerate(zip(before.results, after.results)):
+        if result != expected:
+            return f"input {index} returns {result} and not {expected}"
+    return ""
+
+
+class Trial:
+    """One batch of seeds. Its tables of programs go from a name to the text."""
+
+    def __init__(self, seeds: Sequence[int]) -> None:
+        self.report = Report()
+        self.runner = Runner()
+        self.bare = {f"{seed}.bare": generator.generate(seed) for seed in seeds}
+        jobs = [
+            (program, upstream.choose_passes(seed, program))
+            for seed, program in zip(seeds, self.bare.values())
+        ]
+        freed = dict(zip(seeds, upstream.run_passes(jobs)))
+        self.behaviours = self.runner.run([*self.bare.values(), *freed.values()])
+        for name, program in self.bare.items():
+            behaviour = self.behaviours[program]
+            if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
+                raise RuntimeError(f"the generator made {name} wrong: {behaviour}")
+
+        # Upstream's passes have faults of their own, which we must not pass.
+        self.clean: dict[str, str] = {}
+        self.faulty: dict[str, str] = {}
+        edited: dict[str, str] = {}
+        for seed, program in freed.items():
+            if not self.behaviours[program].is_clean:
+                self.report.counts["freed wrongly by upstream"] += 1
+                edited[f"{seed}.upstream"] = program
+                continue
+            self.clean[f"{seed}.clean"] = program
+            for edit, planted in planting.plant(program, seed).items():
+                edited[f"{seed}.{edit}"] = planted
+        self.behaviours |= self.runner.run(edited.values())
+        for name, program in edited.items():
+            if faults := self.behaviours[program].all_faults:
+                self.faulty[f"{name}.{faults.describe()}"] = program
+
+    def check_clean_programs(self, programs: dict[str, str], label: str) -> None:
+        diagnostics = tool.check(programs.values())
+        for name, program in programs.items():
+            self.report.counts[label] += 1
+            for each in diagnostics[program]:
+                if each.is_alarm:
+                    self.report.counts[f"{label}: false alarms"] += 1
+                    case = Case("false-alarm", name, str(each), program)
+                    self.report.failures.append(case)
+                    break
+                if each.code == "not-analysed":
+                    case = Case("not-analysed", name, str(each), program)
+                    self.report.shortfalls.append(case)
+
+    def check_faults_are_found(self) -> None:
+        diagnostics = tool.check(self.faulty.values())
+        for name, program in self.faulty.items():
+            missed = self.behaviours[program].all_faults
+            for each in diagnostics[program]:
+                missed &= ~CODES.get(each.code, Fault.NONE)
+            for label in ("faults", f"faults by {name.split('.')[1]}"):
+                self.report.counts[label] += 1
+                self.report.counts[f"{label}: reported"] += not missed
+            if missed:
+                case = Case("missed", name, f"no {missed.describe()}", program)
+                self.report.shortfalls.append(case)
+
+    def apply(self, label: str, flags: str, programs: dict[str, str]) -> dict[str, str]:
+        """Applies a fix that must do no harm, and gives the programs after it."""
+        fixed = tool.fix(programs.values(), flags)
+        self.behaviours |= self.runner.run(fixed.values())
+        for name, program in programs.items():
+            after = fixed[program]
+            self.report.counts[label] += 1
+            self.report.counts[f"{label}: changed"] += after != program
+            self.report.counts[f"{label}: clean"] += self.behaviours[after].is_clean
+            if harm := find_harm(self.behaviours[program], self.behaviours[after]):
+                self.report.counts[f"{label}: harmed"] += 1
+                self.report.failures.append(Case(label, name, harm, program, after))
+        return {name: fixed[program] for name, program in programs.items()}
+
+    def repair(
+        self, label: str, flags: str, programs: dict[str, str]
+    ) -> dict[str, str]:
+        """Gives the programs that run clean after the repair."""
+        repaired = self.apply(label, flags, programs)
+        again = tool.fix(repaired.values(), flags)
+        cured: dict[str, str] = {}
+        for name, program in repaired.items():
+            if again[program] != program:
+                detail = "fixing again changes it"
+                case = Case(f"{label}-twice", name, detail, program, again[program])
+                self.report.failures.append(case)
+            behaviour = self.behaviours[program]
+            if behaviour.is_clean:
+                cured[f"{name}.repaired"] = program
+            else:
+                detail = f"still {behaviour.all_faults.describe()}"
+                case = Case(f"{label}-left", name, detail, programs[name], program)
+                self.report.shortfalls.append(case)
+        return cured
+
+    def run(self) -> Report:
+        self.check_clean_programs(self.clean, "clean")
+        self.check_faults_are_found()
+        leaking = {
+            name: program
+            for name, program in self.bare.items()
+            if not self.behaviours[program].is_clean
+        }
+        cured = self.repair("insert-dealloc", "--apply insert-dealloc", leaking)
+        self.repair("repairs", "", self.faulty)
+        # Our own frees sit in other places than upstream's, and some have none.
+        self.check_clean_programs(cured, "repaired")
+        for label, flags in REFACTORINGS.items():
+            self.apply(label, flags, self.clean | cured)
+        self.apply("arena-on-leaks", REFACTORINGS["arena"], leaking)
+        return self.report
