@@ -1,0 +1,1 @@
+target_sources(MemlintServer PRIVATE Transport.cpp)

@@ -218,12 +218,12 @@ void MessageWriter::reply(const json::Value &id, Expected<json::Value> result) {
     return replyWithText(id, toText(*result));
   std::string error = toText(encodeError(result.takeError()));
   Logger::info("--> reply({0}): {1}", id, error);
-  write({{"id", id}}, "error", error);
+  write(json::Object{{"id", id}}, "error", error);
 }
 
 void MessageWriter::replyWithText(const json::Value &id, StringRef result) {
   Logger::info("--> reply({0})", id);
-  write({{"id", id}}, "result", result);
+  write(json::Object{{"id", id}}, "result", result);
 }
 
 void MessageWriter::notify(StringRef method, const json::Value &params) {
@@ -232,15 +232,15 @@ void MessageWriter::notify(StringRef method, const json::Value &params) {
 
 void MessageWriter::notifyWithText(StringRef method, StringRef params) {
   Logger::info("--> {0}", method);
-  write({{"method", method}}, "params", params);
+  write(json::Object{{"method", method}}, "params", params);
 }
 
 void MessageWriter::call(int64_t id, StringRef method,
                          const json::Value &params) {
   Logger::info("--> {0}({1})", method, id);
   if (params.getAsNull())
-    return write({{"id", id}}, "method", toText(method));
-  write({{"id", id}, {"method", method}}, "params", toText(params));
+    return write(json::Object{{"id", id}}, "method", toText(method));
+  write(json::Object{{"id", id}, {"method", method}}, "params", toText(params));
 }
 
 } // namespace memlint::lsp

@@ -1,0 +1,6 @@
+target_sources(MemlintServer PRIVATE
+  Channel.cpp
+  Isolation.cpp
+  Monitor.cpp
+  Supervisor.cpp
+  WorkerProcess.cpp)

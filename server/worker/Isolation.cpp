@@ -1,0 +1,99 @@
+#include "server/worker/Isolation.h"
+
+#include "server/worker/Supervisor.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace memlint {
+namespace {
+
+/// One worker and the job that it has.
+struct Lane {
+  Lane(Supervisor::Body body, Quarantine &quarantine)
+      : supervisor(std::move(body), quarantine) {}
+
+  Supervisor supervisor;
+  std::optional<size_t> job;
+  Attempts attempts;
+};
+
+class Batch {
+public:
+  Batch(size_t jobCount, Supervisor::Seconds timeout)
+      : jobCount(jobCount), timeout(timeout) {}
+
+  /// Takes in what the lane's worker has done, and keeps it busy.
+  void advance(Lane &lane) {
+    auto event = lane.supervisor.takeEvent();
+    if (auto *result = std::get_if<Message>(&event))
+      finish(lane, std::move(*result));
+    else if (auto *loss = std::get_if<WorkerLoss>(&event); loss && lane.job)
+      loss->shouldRetry ? send(lane)
+                        : finish(lane, createStringError(loss->description));
+
+    while (!lane.job && nextToStart < jobCount) {
+      lane.job = nextToStart++;
+      lane.attempts = {};
+      send(lane);
+    }
+  }
+
+  /// Hands over the results that no unfinished job precedes, and says whether
+  /// that was all.
+  bool deliver(function_ref<void(size_t, Expected<Message>)> done) {
+    while (auto result = results.extract(nextToDeliver))
+      done(nextToDeliver++, std::move(result.mapped()));
+    return nextToDeliver == jobCount;
+  }
+
+private:
+  void send(Lane &lane) {
+    if (!lane.supervisor.isRunning()) {
+      if (Error error = lane.supervisor.start())
+        return finish(lane, std::move(error));
+    }
+    lane.supervisor.beginJob(timeout, lane.attempts);
+    lane.supervisor.post({json::Object{{"job", *lane.job}}});
+  }
+
+  void finish(Lane &lane, Expected<Message> result) {
+    lane.supervisor.endJob();
+    results.emplace(*std::exchange(lane.job, std::nullopt), std::move(result));
+  }
+
+  size_t jobCount;
+  Supervisor::Seconds timeout;
+  size_t nextToStart = 0;
+  size_t nextToDeliver = 0;
+  std::map<size_t, Expected<Message>> results;
+};
+
+} // namespace
+
+void runIsolated(size_t jobCount, unsigned workerCount,
+                 std::chrono::duration<double> timeout,
+                 function_ref<Message(size_t, Monitor &)> work,
+                 function_ref<void(size_t, Expected<Message>)> done) {
+  auto serve = [work](Channel &channel, Monitor &monitor) {
+    while (std::optional<Message> request = channel.receive())
+      channel.send(work(*request->header.getInteger("job"), monitor));
+  };
+  Quarantine quarantine;
+  std::deque<Lane> lanes;
+  SmallVector<Supervisor *> supervisors;
+  while (lanes.size() < std::min<size_t>(std::max(workerCount, 1U), jobCount))
+    supervisors.push_back(&lanes.emplace_back(serve, quarantine).supervisor);
+
+  Batch batch(jobCount, timeout);
+  while (true) {
+    for (Lane &lane : lanes)
+      batch.advance(lane);
+    if (batch.deliver(done))
+      return;
+    Supervisor::wait(supervisors);
+  }
+}
+
+} // namespace memlint
