@@ -42,6 +42,10 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lit/lit.cfg.py)
                    test/lit)
 endif()
 
+file(GLOB extension_tests CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/vscode-extension/test/*.test.mjs)
+memlint_add_test(extension node --test --test-reporter=tap ${extension_tests})
+
 file(GLOB python_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
      */test_*.py)
 list(TRANSFORM python_suites REPLACE "/.*" "")
