@@ -1,0 +1,1 @@
+target_sources(MemlintAnalyses PRIVATE SuppressionComment.cpp)

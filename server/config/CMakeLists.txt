@@ -1,1 +1,1 @@
-target_sources(MemlintServer PRIVATE Config.cpp Names.cpp ParseConfig.cpp)
+target_sources(MemlintServer PRIVATE Config.cpp Dialects.cpp Names.cpp ParseConfig.cpp)

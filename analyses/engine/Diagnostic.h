@@ -1,0 +1,52 @@
+// What the engine hands to the editor and the command line. Every range here
+// counts from the start of the file.
+
+#ifndef MEMLINT_ANALYSES_ENGINE_DIAGNOSTIC_H
+#define MEMLINT_ANALYSES_ENGINE_DIAGNOSTIC_H
+
+#include "analyses/source/Finding.h"
+
+#include <string>
+#include <vector>
+
+namespace memlint {
+
+/// A finding as the user sees it.
+struct Diagnostic : Finding {
+  Severity severity = Severity::Error;
+
+  bool operator==(const Diagnostic &) const = default;
+};
+
+/// A change that can be offered to the user.
+struct Action {
+  enum class Kind { Repair, Refactoring, Suppression };
+
+  /// A fix's name, `add-suppression` or `remove-suppression`.
+  std::string id;
+  Kind kind = Kind::Repair;
+  std::string title;
+  /// The op or comment that it is about.
+  TextRange target;
+  /// The findings that it resolves, by code and range.
+  std::vector<std::pair<Code, TextRange>> resolves;
+  /// Why it does not apply; empty if it does.
+  std::string refusal;
+};
+
+/// An action whose result was checked. It has edits or a refusal.
+struct CheckedAction : Action {
+  std::vector<TextEdit> edits;
+};
+
+/// What came of fixing a whole file. Ranges refer to the text before any fix.
+struct FixReport {
+  /// In text order, and none touches another.
+  std::vector<TextEdit> edits;
+  std::vector<Action> applied;
+  std::vector<Action> refused;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_ENGINE_DIAGNOSTIC_H

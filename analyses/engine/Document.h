@@ -1,0 +1,130 @@
+// One file, and all that is known about it. The editor and the command line
+// both work through this class.
+
+#ifndef MEMLINT_ANALYSES_ENGINE_DOCUMENT_H
+#define MEMLINT_ANALYSES_ENGINE_DOCUMENT_H
+
+#include "analyses/engine/Diagnostic.h"
+#include "analyses/engine/Settings.h"
+#include "analyses/fixes/Fixes.h"
+#include "analyses/source/Parser.h"
+#include "analyses/source/SourceFile.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace memlint {
+
+class FileAnalysis;
+class UnitAnalysis;
+
+/// How a document gets its work done. It has no bearing on the results.
+struct Environment {
+  /// Documents may share one. Its observer also hears of analysing and fixing.
+  std::shared_ptr<Parser> parser = std::make_shared<Parser>();
+  /// The most threads to use, the caller's included; 0 for one on each core.
+  /// None outlives the call that started it.
+  unsigned threads = 0;
+};
+
+/// Polled on the calling thread, before each unit that needs real work.
+using IsCancelled = std::function<bool()>;
+
+/// Call it from one thread at a time, with a stack of `parserStackBytes`.
+///
+/// Edits only record the text. Every query first brings the results up to date,
+/// and repeats only the work that the edits since the last one have spoiled.
+/// A `Unit` must be one of `getSource().getUnits()`.
+class Document {
+public:
+  explicit Document(SourceFile source, Settings settings = {},
+                    Environment environment = {});
+  Document(Document &&) noexcept;
+  Document &operator=(Document &&) noexcept;
+  ~Document();
+
+  const SourceFile &getSource() const { return source; }
+  const Settings &getSettings() const { return settings; }
+  Parser &getParser() const { return *environment.parser; }
+
+  /// Results for units that the new text shares with the old are kept.
+  void setSource(SourceFile newSource);
+  void edit(const TextEdit &edit) { setSource(source.withEdit(edit)); }
+  void setSettings(Settings newSettings);
+
+  /// Does now what the next query would do, but can be stopped. Returns false
+  /// if it was; the work done so far is kept.
+  bool update(const IsCancelled &isCancelled = {});
+
+  /// In text order, with severities, suppressions and expected errors applied.
+  std::vector<Diagnostic> getDiagnostics();
+
+  /// The parse and verify errors that no `expected-error` announces, whatever
+  /// the settings and suppressions say.
+  std::vector<Diagnostic> getSyntaxErrors();
+
+  /// Whether some unit was refused for being nested too deeply.
+  bool exceedsLimit();
+
+  /// Null if the unit does not parse. It needs no analysis, so it never waits
+  /// for other units. Only a few recent units keep their IR.
+  std::shared_ptr<const ParsedUnit> getParsedUnit(const Unit &unit);
+
+  /// Null unless the unit is verified and of kind `Ops`.
+  std::shared_ptr<const UnitAnalysis> getAnalysis(const Unit &unit);
+
+  /// Whether the unit has a heap alloc. It needs no IR.
+  bool allocates(const Unit &unit);
+
+  /// Stays the same while the unit's analysis and plan do, wherever it moves.
+  /// Only units with equal results share one.
+  uint64_t getRevision(const Unit &unit);
+
+  /// What the settings ask of fixes and plans. Add a progress callback to it.
+  FixOptions getFixOptions() const;
+
+  /// The unit's plan, with ranges in the file; nothing if it allocates nothing.
+  /// This one is cached, and quick: it takes `auto` in place of `exact`.
+  std::optional<MemoryPlan> getPlan(const Unit &unit);
+  std::optional<MemoryPlan> getPlan(const Unit &unit,
+                                    const PlanOptions &options);
+
+  /// What an editor offers at the selection, refusals included. It builds no
+  /// edits and runs no `exact` search.
+  std::vector<Action> getActions(TextRange selection);
+
+  /// Builds the edits of an action that `getActions(selection)` gave for this
+  /// same text, and checks the result. Only `id`, `title` and `target` are
+  /// read; an empty title takes the first with that id. An error is a refusal.
+  llvm::Expected<std::vector<TextEdit>> buildAction(const Action &action,
+                                                    TextRange selection,
+                                                    const FixOptions &options);
+
+  /// Every fix that resolves a diagnostic, each checked, and each with edits
+  /// that refer to the present text.
+  std::vector<CheckedAction> getDiagnosticFixes();
+
+  /// Works out what applying these fixes everywhere, until nothing changes,
+  /// would do. With none named, it takes the safe repairs. The document keeps
+  /// its text. If cancelled, it reports the rounds that were finished.
+  FixReport fixAll(llvm::ArrayRef<FixId> named, const FixOptions &options,
+                   const IsCancelled &isCancelled = {});
+
+private:
+  FileAnalysis &getUpToDate();
+  FileAnalysis &getCurrent();
+  unsigned getIndex(const Unit &unit) const;
+
+  SourceFile source;
+  Settings settings;
+  Environment environment;
+  /// Of `source` unless `isStale`, and perhaps unfinished.
+  std::unique_ptr<FileAnalysis> analysis;
+  bool isStale = true;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_ENGINE_DOCUMENT_H
