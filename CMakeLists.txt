@@ -21,6 +21,12 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(analyses)
 add_subdirectory(server)
+add_library(mlir-memlint::server ALIAS MemlintServer)
+
+if(PROJECT_IS_TOP_LEVEL AND TARGET mlir-memlint)
+  include(cmake/Install.cmake)
+  include(cmake/Standalone.cmake)
+endif()
 
 if(MEMLINT_BUILD_TESTS)
   enable_testing()

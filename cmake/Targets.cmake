@@ -6,7 +6,8 @@ function(memlint_configure target)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_include_directories(${target} SYSTEM PUBLIC
     ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A project that links us needs only the C++ that MLIR's headers need.
+  target_compile_features(${target} PRIVATE cxx_std_20 INTERFACE cxx_std_17)
   target_compile_options(${target} PRIVATE
     -fPIC -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
     # libstdc++ 12 trips this warning inside its own std::stable_sort.

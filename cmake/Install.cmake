@@ -1,0 +1,26 @@
+# What `cmake --install` puts in place: the tools, and what a project needs to
+# build a server with its own dialects.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(include_dir ${CMAKE_INSTALL_INCLUDEDIR}/mlir-memlint)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/mlir-memlint)
+
+set_target_properties(mlir-memlint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS mlir-memlint)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mlir-memlint-server TYPE BIN)
+install(FILES server/config/mlir-memlint.schema.json
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/mlir-memlint)
+
+set_target_properties(MemlintServer PROPERTIES EXPORT_NAME server)
+install(TARGETS MemlintServer MemlintAnalyses MemlintPlanning
+        EXPORT mlir-memlint-targets INCLUDES DESTINATION ${include_dir})
+install(FILES server/MemlintMain.h DESTINATION ${include_dir}/server)
+
+set(version_file ${PROJECT_BINARY_DIR}/mlir-memlint-config-version.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
+install(EXPORT mlir-memlint-targets NAMESPACE mlir-memlint::
+        DESTINATION ${package_dir})
+install(FILES cmake/mlir-memlint-config.cmake cmake/MLIR.cmake ${version_file}
+        DESTINATION ${package_dir})
