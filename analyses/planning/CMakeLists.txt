@@ -1,1 +1,7 @@
-add_library(MemlintPlanning INTERFACE)
+add_library(MemlintPlanning STATIC
+  BestFit.cpp
+  FirstFit.cpp
+  Packing.cpp
+  Problem.cpp
+  Validation.cpp)
+memlint_configure(MemlintPlanning)

@@ -1,0 +1,170 @@
+#include "analyses/planning/Heuristics.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace memlint::planning {
+namespace {
+
+struct Extent {
+  uint64_t begin;
+  uint64_t end;
+};
+
+/// Sorted extents. Those that touch are merged, so a tightly packed stack of
+/// any number of items is one extent.
+using ExtentSet = std::vector<Extent>;
+
+/// Returns false if the set held all of the extent already.
+bool insert(ExtentSet &set, Extent extent) {
+  auto first = std::ranges::lower_bound(set, extent.begin, {}, &Extent::end);
+  if (first == set.end() || first->begin > extent.end) {
+    set.insert(first, extent);
+    return true;
+  }
+  if (first->begin <= extent.begin && extent.end <= first->end)
+    return false;
+  auto last = first + 1;
+  while (last != set.end() && last->begin <= extent.end)
+    ++last;
+  *first = {std::min(first->begin, extent.begin),
+            std::max((last - 1)->end, extent.end)};
+  set.erase(first + 1, last);
+  return true;
+}
+
+/// The bytes in use over time, as a segment tree over the sections. What an
+/// item must avoid is the union of O(log n) extent sets.
+class Occupancy {
+public:
+  explicit Occupancy(int sections)
+      : leaves(static_cast<int>(std::bit_ceil<unsigned>(sections))),
+        nodes(2 * static_cast<size_t>(leaves)) {}
+
+  uint64_t place(const Item &item, uint64_t &steps) {
+    inside.clear();
+    across.clear();
+    collectNodes(item, 1, 0, leaves);
+    obstacles.clear();
+    for (Node *node : inside)
+      if (!node->anywhere.empty())
+        obstacles.emplace_back(node->anywhere);
+    for (Node *node : across)
+      if (!node->throughout.empty())
+        obstacles.emplace_back(node->throughout);
+
+    uint64_t offset = findLowestGap(item, steps);
+    Extent extent{offset, offset + item.padded};
+    for (Node *node : inside) {
+      insert(node->throughout, extent);
+      insert(node->anywhere, extent);
+    }
+    for (Node *node : across)
+      insert(node->anywhere, extent);
+    steps += 4 * (inside.size() + across.size());
+    return offset;
+  }
+
+private:
+  struct Node {
+    /// Of items that cover this node's sections, but not all of its parent's.
+    ExtentSet throughout;
+    /// The union of `throughout` here and in all nodes below.
+    ExtentSet anywhere;
+  };
+
+  void collectNodes(const Item &item, int node, int begin, int end) {
+    if (item.begin <= begin && end <= item.end) {
+      inside.push_back(&nodes[node]);
+      return;
+    }
+    across.push_back(&nodes[node]);
+    int middle = (begin + end) / 2;
+    if (item.begin < middle)
+      collectNodes(item, 2 * node, begin, middle);
+    if (middle < item.end)
+      collectNodes(item, 2 * node + 1, middle, end);
+  }
+
+  uint64_t findLowestGap(const Item &item, uint64_t &steps) {
+    // An item that has climbed over this many extents goes on top of them all,
+    // which keeps a badly fragmented arena from taking quadratic time.
+    constexpr int maxClimbs = 512;
+    uint64_t offset = 0;
+    int climbs = 0;
+    for (bool moved = true; moved;) {
+      moved = false;
+      steps += obstacles.size();
+      for (std::span<const Extent> &rest : obstacles) {
+        if (!rest.empty() && rest.front().end <= offset)
+          rest = {std::ranges::upper_bound(rest, offset, {}, &Extent::end),
+                  rest.end()};
+        while (!rest.empty() && rest.front().begin < offset + item.padded) {
+          if (++climbs > maxClimbs)
+            rest = rest.last(1);
+          offset = std::max(offset, alignUp(rest.front().end, item.alignment));
+          rest = rest.subspan(1);
+          moved = true;
+        }
+      }
+    }
+    steps += climbs;
+    return offset;
+  }
+
+  int leaves;
+  std::vector<Node> nodes;
+  /// The nodes that the item being placed covers in whole, and in part.
+  std::vector<Node *> inside, across;
+  std::vector<std::span<const Extent>> obstacles;
+};
+
+template <typename Key>
+std::vector<int> sortDescending(const Problem &problem, Key key) {
+  std::vector<int> order(problem.items.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater<>(), [&](int index) {
+    return key(problem.items[index]);
+  });
+  return order;
+}
+
+} // namespace
+
+Offsets packFirstFit(const Problem &problem, std::span<const int> order,
+                     uint64_t &steps) {
+  Offsets offsets(problem.items.size());
+  Occupancy occupancy(problem.countSections());
+  for (int index : order)
+    offsets[index] = occupancy.place(problem.items[index], steps);
+  return offsets;
+}
+
+void improveByFirstFit(const Problem &problem, uint64_t goal, Offsets &best) {
+  uint64_t height = problem.getHeight(best);
+  uint64_t steps = 0;
+  auto tryOrder = [&](auto key) {
+    if (height <= goal)
+      return;
+    Offsets offsets =
+        packFirstFit(problem, sortDescending(problem, key), steps);
+    if (uint64_t newHeight = problem.getHeight(offsets); newHeight < height) {
+      height = newHeight;
+      best = std::move(offsets);
+    }
+  };
+  // Among equals, the item with the most padding comes last, to end up on top.
+  tryOrder([](const Item &item) {
+    return std::tuple(item.padded, item.length(), item.size);
+  });
+  tryOrder([](const Item &item) {
+    return std::tuple(item.alignment, item.length(),
+                      item.size - item.padded - 1, item.size);
+  });
+  tryOrder([](const Item &item) {
+    return static_cast<double>(item.size) * item.length();
+  });
+}
+
+} // namespace memlint::planning
