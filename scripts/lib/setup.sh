@@ -89,9 +89,11 @@ need_node_modules() {
   require npm "Node.js 20 or newer, with npm"
   (($(node -p 'parseInt(process.versions.node)') >= 20)) ||
     die "Node.js $(node --version) is too old. Install Node.js 20 or newer."
-  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
+  local installed=$root/node_modules/.installed-lock
+  cmp -s "$root/package-lock.json" "$installed" && return
   say "installing npm packages"
-  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2) &&
+    cp "$root/package-lock.json" "$installed"
 }
 
 # configure [CMAKE-ARGUMENTS...]: the first time, or when there are arguments.

@@ -55,10 +55,10 @@ const cases = [
   [
     "element types",
     "memref<4xvector<[8]xbf16>>, f8E4M3FN",
-    "storage.type",
+    "support.type",
     ["memref", "vector", "bf16", "f8E4M3FN"],
   ],
-  ["a word that ends like a type", "prefix_i32 myindex", "storage.type", []],
+  ["a word that ends like a type", "prefix_i32 myindex", "support.type", []],
   ["dialect types", "memref<4x!my.type<1>>", "entity.name.type", ["!my.type"]],
   ["attribute aliases", "#map = affine_map<(d0) -> (d0)>", "variable.other.constant", ["#map"]],
   ["numbers", "dense<[-1, 2.5e-3, 0xFF]> d0", "constant.numeric", ["-1", "2.5e-3", "0xFF"]],
