@@ -96,13 +96,21 @@ need_node_modules() {
     cp "$root/package-lock.json" "$installed"
 }
 
+# Prints a variable of the build's CMake cache.
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+
+is_configured() {
+  [[ -f $build/build.ninja ]] || return
+  [[ -z ${MLIR_DIR:-} || $(cached MLIR_DIR) -ef $MLIR_DIR ]]
+}
+
 # configure [CMAKE-ARGUMENTS...]: the first time, or when there are arguments.
 configure() {
   local defaults=()
-  if [[ -f $build/build.ninja ]]; then
+  if is_configured; then
     (($#)) || return 0
   else
-    defaults=(-G Ninja -DMEMLINT_BUILD_TESTS=OFF)
+    defaults=(--fresh -G Ninja -DMEMLINT_BUILD_TESTS=OFF)
     if [[ -z ${CXX:-} ]] && have clang++-22; then
       defaults+=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
       have ld.lld-22 && defaults+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld)
