@@ -1,3 +1,19 @@
 target_sources(MemlintAnalyses PRIVATE
+  Assembly.cpp
+  Contexts.cpp
+  Dependencies.cpp
+  ExpectedErrors.cpp
+  Layout.cpp
+  Lexer.cpp
+  MappedText.cpp
+  OpaqueOps.cpp
+  OpaqueRewrite.cpp
+  ParsedUnit.cpp
+  Parser.cpp
+  Reading.cpp
+  Scanner.cpp
+  SourceFile.cpp
+  SourceText.cpp
   Text.cpp
+  Verification.cpp
 )

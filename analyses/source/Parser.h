@@ -78,10 +78,12 @@ public:
 
   /// Null for none. It must outlive the parses that it observes.
   void setObserver(ParseObserver *observer);
+  ParseObserver *getObserver() const;
 
   /// Never parses this unit again. Its result is `errors`, those that it gave
   /// before it crashed or hung, or one `NotAnalysed` note if there are none.
   void quarantine(UnitKey key, std::vector<Finding> errors = {});
+  bool isQuarantined(UnitKey key) const;
 
   /// `unit` is one of `file.getUnits()`. The root's ancestors are the modules
   /// around it. Beside the root stand the symbols that it names, with their
@@ -107,8 +109,9 @@ public:
   llvm::Expected<std::string> convertToBytecode(llvm::StringRef text,
                                                 llvm::StringRef name);
 
-private:
   struct Impl;
+
+private:
   std::unique_ptr<Impl> impl;
 };
 

@@ -14,6 +14,8 @@ namespace memlint {
 /// Callers refuse a larger file before they read it.
 constexpr uint64_t maxFileBytes = uint64_t{1} << 30;
 
+constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
+
 /// What a column counts. A byte that is not UTF-8 counts as one. A byte order
 /// mark counts in the encodings that editors use, but not as a code point.
 enum class ColumnUnit { Utf8, Utf16, CodePoint };
@@ -75,10 +77,11 @@ private:
   };
 
   void append(std::shared_ptr<const Buffer> buffer, TextRange slice);
-  void appendRange(const SourceText &from, TextRange range);
+  llvm::ArrayRef<Piece> getPieces(TextRange range) const;
   const Piece &findPiece(Offset offset) const;
   char at(Offset offset) const;
-  bool isBoundary(Offset offset) const;
+  bool splitsCharacter(Offset offset) const;
+  Offset findCharacterStart(Offset offset) const;
   Offset getLineStart(unsigned line) const;
   unsigned countColumns(TextRange range, ColumnUnit unit) const;
 

@@ -1,0 +1,71 @@
+// What a ParsedUnit holds. Only the parser includes this.
+//
+// Three texts are in play. The unit is part of an assembly, and the buffer that
+// MLIR reads is the assembly with its opaque ops rewritten.
+
+#ifndef MEMLINT_ANALYSES_SOURCE_PARSEDUNITIMPL_H
+#define MEMLINT_ANALYSES_SOURCE_PARSEDUNITIMPL_H
+
+#include "analyses/source/Assembly.h"
+#include "analyses/source/ParsedUnit.h"
+#include "mlir/AsmParser/AsmParserState.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <mutex>
+
+namespace memlint {
+
+struct ParsedUnit::Impl {
+  struct Extent {
+    TextRange op;
+    std::optional<TextRange> loc;
+  };
+
+  /// The name in the locations that MLIR's parser gives.
+  static constexpr llvm::StringLiteral bufferName = "<memlint unit>";
+
+  llvm::StringRef getBuffer() const {
+    return (rewritten ? *rewritten : assembly->text).getText();
+  }
+
+  /// Into the assembly, from the buffer.
+  std::optional<Offset> toAssembly(llvm::SMLoc loc) const;
+  std::optional<Offset> toAssembly(mlir::Location location) const;
+  /// Where the op's name starts in the assembly.
+  std::optional<Offset> findName(mlir::Operation *op) const;
+
+  /// Into the unit, from the buffer.
+  std::optional<TextRange> toUnit(llvm::SMRange range) const;
+
+  /// A location that `toAssembly` maps to `loc`.
+  mlir::Location makeLocation(llvm::SMLoc loc) const;
+
+  /// Finds where each op ends, on first use.
+  const Extent *getExtent(mlir::Operation *op) const;
+
+  /// First, so that it outlives the IR.
+  std::shared_ptr<mlir::MLIRContext> context;
+  SharedText text;
+  std::shared_ptr<const Assembly> assembly;
+  std::optional<MappedText> rewritten;
+  llvm::SourceMgr sourceManager;
+  mlir::AsmParserState state;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  mlir::Operation *root = nullptr;
+  bool isVerified = false;
+  llvm::DenseMap<mlir::Operation *, Origin> origins;
+  llvm::DenseSet<mlir::Operation *> opaqueOps;
+
+private:
+  void findExtents() const;
+
+  mutable std::once_flag extentsFound;
+  mutable llvm::DenseMap<mlir::Operation *, Extent> extents;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_SOURCE_PARSEDUNITIMPL_H

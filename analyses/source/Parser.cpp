@@ -1,0 +1,489 @@
+#include "analyses/source/Parser.h"
+
+#include "analyses/source/Lexer.h"
+#include "analyses/source/Verification.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/Parser/Parser.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <atomic>
+#include <unordered_map>
+#include <unordered_set>
+
+using namespace mlir;
+
+namespace memlint {
+
+struct Parser::Impl {
+  explicit Impl(const DialectRegistry &registry) : contexts(registry) {}
+
+  Contexts contexts;
+  std::atomic<ParseObserver *> observer = nullptr;
+
+  std::mutex mutex;
+  std::unordered_map<UnitKey, std::vector<Finding>> quarantined;
+  /// The hashes of the large constants that MLIR has read without complaint.
+  std::unordered_set<uint64_t> acceptedConstants;
+};
+
+namespace {
+
+/// Each round hides more ops that MLIR rejects because of an unknown dialect.
+constexpr unsigned maxRounds = 64;
+
+TextRange getFirstToken(StringRef text) { return Lexer(text).next().range(); }
+
+/// The outermost ops whose names are in the unit.
+void findOwnOps(const ParsedUnit::Impl &unit, Operation *parent,
+                SmallVectorImpl<Operation *> &ops) {
+  for (Region &region : parent->getRegions())
+    for (Operation &op : region.getOps()) {
+      std::optional<Offset> name = unit.findName(&op);
+      if (name && unit.assembly->text.mapBegin(*name))
+        ops.push_back(&op);
+      else
+        findOwnOps(unit, &op, ops);
+    }
+}
+
+Operation *wrapInModule(ArrayRef<Operation *> ops) {
+  OpBuilder builder(ops.front());
+  auto module = ModuleOp::create(builder, ops.front()->getLoc());
+  for (Operation *op : ops)
+    op->moveBefore(module.getBody(), module.getBody()->end());
+  return module;
+}
+
+/// Parses one unit, as often as it takes to tell whose fault an error is.
+class UnitParser {
+public:
+  UnitParser(Parser::Impl &parser, const SourceFile &file, const Unit &unit)
+      : parser(parser), file(file), layout(file.getLayout()), unit(unit),
+        text(file.getUnitText(unit)),
+        dependencies(collectDependencies(layout, unit)) {}
+
+  ParseResult run();
+
+private:
+  enum class Repair { NotNeeded, Done, Impossible };
+
+  void build();
+  Reading read();
+  bool hideOpAt(const Reading &reading);
+  bool restoreConstants(ArrayRef<RawError> errors);
+  Repair repairSurroundings();
+  bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
+  void keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
+                        std::vector<SymbolEntry> &sound);
+  Verdict verify(ParsedUnit::Impl &parsed, ArrayRef<Operation *> ops);
+  void findUnknownDialects(const ParsedUnit::Impl &parsed);
+  void report(const ParsedUnit::Impl &parsed, Code code,
+              ArrayRef<RawError> errors);
+
+  Parser::Impl &parser;
+  const SourceFile &file;
+  const Layout &layout;
+  const Unit &unit;
+  SharedText text;
+  Dependencies dependencies;
+  bool hasBareScopes = false;
+  bool keepsConstants = false;
+  std::shared_ptr<const Assembly> assembly;
+  std::optional<Survey> survey;
+  ReadOptions options;
+  /// The unit's large constants that are in `assembly`.
+  std::vector<uint64_t> newConstants;
+  ParseResult result;
+};
+
+void UnitParser::build() {
+  newConstants.clear();
+  auto elides = [&](const LargeConstant &constant, bool isInUnit) {
+    std::lock_guard lock(parser.mutex);
+    if (keepsConstants)
+      return false;
+    if (!isInUnit || parser.acceptedConstants.contains(constant.hash))
+      return true;
+    newConstants.push_back(constant.hash);
+    return false;
+  };
+  assembly = std::make_shared<const Assembly>(
+      assemble(layout, unit, dependencies,
+               {.hasBareScopes = hasBareScopes, .elides = elides}));
+  survey.emplace(*assembly, parser.contexts);
+  options.forced.clear();
+}
+
+Reading UnitParser::read() {
+  auto stream = [&](const ParsedUnit::Impl &parsed, const RawError &error) {
+    ParseObserver *observer = parser.observer;
+    std::optional<Offset> offset = error.message.offset;
+    if (observer && offset && assembly->unitRange.touches({*offset, *offset}))
+      observer->onError(unit.key, placeError(parsed, Code::ParseError, error));
+  };
+  options.onError = stream;
+  Reading reading =
+      readAssembly(assembly, text, *survey, parser.contexts, options);
+  options.onError = nullptr;
+  return reading;
+}
+
+/// A known op may reject an unknown type that its real dialect would accept.
+bool UnitParser::hideOpAt(const Reading &reading) {
+  const RawError::Message &error = reading.errors.front().message;
+  StringRef message = error.text;
+  StringRef source = assembly->text.getText();
+  if (!error.offset)
+    return false;
+  Offset offset = *error.offset;
+
+  // `{ my.op }` had been taken for a dictionary.
+  Token token = Lexer(source, offset).next();
+  StringRef dialect = getDialectName(token.text);
+  if (token.is(TokenKind::Word) && !dialect.empty() &&
+      !parser.contexts.isKnown(dialect))
+    return options.forced.insert(offset).second;
+
+  bool isAtUnknown =
+      token.is(TokenKind::Attribute, TokenKind::Type) &&
+      survey->mentionsUnknownType(source.substr(offset, token.text.size() + 1));
+  if (!(isAtUnknown && message.starts_with("custom op")) &&
+      !(survey->mentionsUnknownType(message) &&
+        !message.contains("different type")) &&
+      !(token.mayBeAlias() && !survey->unknownInTypes.empty() &&
+        message.contains("invalid kind of")))
+    return false;
+  std::optional<Offset> name = findOpAround(source, offset);
+  return name && options.forced.insert(*name).second;
+}
+
+/// Some ops accept a `dense` constant but not the resource that replaces it.
+bool UnitParser::restoreConstants(ArrayRef<RawError> errors) {
+  if (!assembly->hasElidedConstants || errors.empty())
+    return false;
+  StringRef message = errors.front().message.text;
+  if (message.starts_with("expected") ||
+      (!message.contains("attribute") && !message.contains("dense")))
+    return false;
+  keepsConstants = true;
+  build();
+  return true;
+}
+
+bool UnitParser::surroundingsParse(ArrayRef<SymbolEntry> symbols) {
+  auto elidesAll = [](const LargeConstant &, bool) { return true; };
+  auto surroundings = std::make_shared<const Assembly>(assemble(
+      layout, unit, collectDependencies(layout, unit, symbols, hasBareScopes),
+      {.omitsUnit = true,
+       .hasBareScopes = hasBareScopes,
+       .elides = elidesAll}));
+  return surroundings->text.getText().empty() ||
+         readAssembly(surroundings, {}, Survey(*surroundings, parser.contexts),
+                      parser.contexts, {})
+             .unit->module;
+}
+
+void UnitParser::keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
+                                  std::vector<SymbolEntry> &sound) {
+  if (symbols.empty() || surroundingsParse(symbols)) {
+    llvm::append_range(sound, symbols);
+  } else if (symbols.size() > 1) {
+    keepSoundSymbols(symbols.take_front(symbols.size() / 2), sound);
+    keepSoundSymbols(symbols.drop_front(symbols.size() / 2), sound);
+  }
+}
+
+/// Does without the stubs and module headers that are broken. Their own units
+/// report them.
+UnitParser::Repair UnitParser::repairSurroundings() {
+  if (surroundingsParse(dependencies.symbols))
+    return Repair::NotNeeded;
+  if (!surroundingsParse({})) {
+    hasBareScopes = true;
+    if (!surroundingsParse({}))
+      return Repair::Impossible;
+  }
+  std::vector<SymbolEntry> sound;
+  keepSoundSymbols(dependencies.symbols, sound);
+  dependencies = collectDependencies(layout, unit, sound, hasBareScopes);
+  build();
+  return Repair::Done;
+}
+
+Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
+                           ArrayRef<Operation *> ops) {
+  if (survey->hasLocations)
+    for (Operation *op : ops)
+      resetLocations(parsed, op);
+  // The body of another project's container is missing here, and may matter.
+  if (unit.kind == UnitKind::ScopeBegin && !isModuleName(unit.opName))
+    return {};
+  bool isPartial = file.getSections()[unit.section].isPartial &&
+                   !file.getScopes()[unit.scope].parent;
+  auto mayExist = [&](SymbolRefAttr symbol) {
+    std::string path = symbol.getRootReference().str();
+    for (FlatSymbolRefAttr part : symbol.getNestedReferences())
+      (path += "::") += part.getValue();
+    return isPartial || unit.kind != UnitKind::Ops ||
+           file.lookupSymbol(unit.scope, path);
+  };
+  return verifyOps(parsed, ops,
+                   {*survey, isPartial || hasBareScopes, mayExist});
+}
+
+void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
+  auto add = [&](UnknownDialect dialect) {
+    auto seen = llvm::find_if(result.unknownDialects, [&](auto &other) {
+      return other.name == dialect.name;
+    });
+    if (seen == result.unknownDialects.end())
+      result.unknownDialects.push_back(std::move(dialect));
+  };
+  parsed.root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    const auto *definition =
+        op->isRegistered() ? nullptr : parsed.state.getOpDef(op);
+    StringRef name = op->getName().getDialectNamespace();
+    if (!definition || name == syntheticDialect ||
+        parser.contexts.isKnown(name))
+      return;
+    if (std::optional<TextRange> range = parsed.toUnit(definition->loc))
+      add({name.str(), *range});
+  });
+  llvm::for_each(survey->unknownInUnit, add);
+}
+
+void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
+                        ArrayRef<RawError> errors) {
+  for (const RawError &error : errors)
+    result.findings.push_back(placeError(parsed, code, error));
+}
+
+ParseResult UnitParser::run() {
+  build();
+  bool areSurroundingsSound = false;
+  for (unsigned round = 0; round < maxRounds; ++round) {
+    Reading reading = read();
+    ParsedUnit::Impl &parsed = *reading.unit;
+    if (!parsed.module) {
+      if (reading.errors.empty())
+        reading.errors.push_back({{std::nullopt, "failed to parse"}});
+      if (hideOpAt(reading) || restoreConstants(reading.errors))
+        continue;
+      Repair repair = std::exchange(areSurroundingsSound, true)
+                          ? Repair::NotNeeded
+                          : repairSurroundings();
+      if (repair == Repair::Done)
+        continue;
+      Offset offset = reading.errors.front().message.offset.value_or(0);
+      if (repair == Repair::NotNeeded || (assembly->unitRange.begin < offset &&
+                                          offset < assembly->unitRange.end))
+        report(parsed, Code::ParseError, reading.errors);
+      else if (unit.kind == UnitKind::Ops)
+        result.findings.push_back(
+            {Code::NotAnalysed, getFirstToken(text.text),
+             "not analysed: it uses an alias whose definition has an error"});
+      return std::move(result);
+    }
+
+    if (!newConstants.empty()) {
+      std::lock_guard lock(parser.mutex);
+      parser.acceptedConstants.insert(newConstants.begin(), newConstants.end());
+    }
+    SmallVector<Operation *> ops;
+    findOwnOps(parsed, *parsed.module, ops);
+    if (ops.empty())
+      return std::move(result);
+    Verdict verdict = verify(parsed, ops);
+    size_t hidden = options.forced.size();
+    options.forced.insert_range(verdict.opsToHide);
+    if (options.forced.size() != hidden || restoreConstants(verdict.errors))
+      continue;
+    if (!verdict.opsToHide.empty())
+      break;
+
+    report(parsed, Code::VerifyError, verdict.errors);
+    parsed.isVerified = verdict.errors.empty();
+    parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
+    findUnknownDialects(parsed);
+    result.unit = std::make_shared<const ParsedUnit>(std::move(reading.unit));
+    return std::move(result);
+  }
+  result.findings.push_back(
+      {Code::NotAnalysed, getFirstToken(text.text),
+       "not analysed: too many of its ops depend on an unknown dialect"});
+  return std::move(result);
+}
+
+DialectRegistry getUpstreamRegistry() {
+  DialectRegistry registry;
+  registerUpstreamDialects(registry);
+  return registry;
+}
+
+unsigned getDepth(const Layout &layout, ItemSpan span) {
+  unsigned deepest = 0;
+  unsigned scopes = 0;
+  for (unsigned index = span.begin; index < span.end; ++index) {
+    const Item &item = *layout.items[index];
+    scopes += item.kind == ItemKind::Open;
+    scopes -= item.kind == ItemKind::Close && scopes != 0;
+    deepest = std::max(deepest, scopes + item.depth);
+  }
+  return deepest;
+}
+
+} // namespace
+
+Parser::Parser() : Parser(getUpstreamRegistry()) {}
+Parser::Parser(const DialectRegistry &registry)
+    : impl(std::make_unique<Impl>(registry)) {}
+Parser::~Parser() = default;
+
+llvm::Error Parser::addIrdlDialects(StringRef text, StringRef name) {
+  return impl->contexts.addIrdlDialects(text, name);
+}
+
+void Parser::setObserver(ParseObserver *observer) { impl->observer = observer; }
+
+ParseObserver *Parser::getObserver() const { return impl->observer; }
+
+bool Parser::isQuarantined(UnitKey key) const {
+  std::lock_guard lock(impl->mutex);
+  return impl->quarantined.contains(key);
+}
+
+void Parser::quarantine(UnitKey key, std::vector<Finding> errors) {
+  std::lock_guard lock(impl->mutex);
+  impl->quarantined[key] = std::move(errors);
+}
+
+ParseResult Parser::parse(const SourceFile &file, const Unit &unit) {
+  const Layout &layout = file.getLayout();
+  ItemSpan span = layout.getItems(unit);
+  StringRef start = layout.items[span.begin]->text;
+  if (unit.kind == UnitKind::ScopeEnd && start == "}")
+    return {};
+  if (getDepth(layout, span) > maxNestingDepth)
+    return {.findings = {{Code::NotAnalysed, getFirstToken(start),
+                          llvm::formatv("not analysed: brackets nest deeper "
+                                        "than the limit of {0}",
+                                        maxNestingDepth)}},
+            .exceedsLimit = true};
+  {
+    std::lock_guard lock(impl->mutex);
+    if (auto found = impl->quarantined.find(unit.key);
+        found != impl->quarantined.end()) {
+      if (!found->second.empty())
+        return {.findings = found->second};
+      return {.findings = {
+                  {Code::NotAnalysed, getFirstToken(start),
+                   "not analysed: MLIR crashed or hung while reading this"}}};
+    }
+  }
+
+  ParseObserver *observer = impl->observer;
+  if (observer)
+    observer->onBegin(unit.key);
+  ParseResult result = UnitParser(*impl, file, unit).run();
+  if (observer)
+    observer->onEnd(unit.key);
+  return result;
+}
+
+void Parser::complete(const SourceFile &file, Offset cursor,
+                      CompletionFactory factory) {
+  // A letter at the cursor makes it part of a unit, wherever it stands.
+  SourceFile typed = file.withEdit({{cursor, cursor}, "x"});
+  const Unit *unit = typed.findUnit(cursor + 1);
+  const Layout &layout = typed.getLayout();
+  if (!unit || getDepth(layout, layout.getItems(*unit)) > maxNestingDepth)
+    return;
+
+  Dependencies dependencies =
+      collectDependencies(layout, *unit, {}, /*hasBareScopes=*/true);
+  SmallVector<StringRef> names;
+  for (const auto &alias : layout.links->sections[unit->section].aliases)
+    if (alias.second.item < layout.getItems(*unit).begin)
+      names.push_back(alias.first());
+  collectAliases(layout, unit->section, std::move(names), dependencies.aliases);
+  auto elidesAll = [](const LargeConstant &, bool) { return true; };
+  Assembly whole = assemble(layout, *unit, dependencies,
+                            {.hasBareScopes = true, .elides = elidesAll});
+  std::optional<Offset> place = whole.text.findCopy(cursor - unit->range.begin);
+  if (!place)
+    return;
+
+  auto assembly = std::make_shared<Assembly>();
+  assembly->text.append(whole.text.getText().take_front(*place));
+  assembly->text.append(whole.text.getText().drop_front(*place + 1));
+  readAssembly(assembly, {}, Survey(*assembly, impl->contexts), impl->contexts,
+               {.cursor = *place, .completion = factory});
+}
+
+bool isBytecode(StringRef bytes) {
+  return mlir::isBytecode(llvm::MemoryBufferRef(bytes, ""));
+}
+
+llvm::Expected<std::string> Parser::convertFromBytecode(StringRef bytecode,
+                                                        bool elideConstants) {
+  if (!isBytecode(bytecode))
+    return llvm::createStringError("the file is not MLIR bytecode");
+  std::shared_ptr<MLIRContext> context = impl->contexts.create();
+  FirstError error;
+  // Resources in bytecode are aligned, relative to the start of the buffer.
+  constexpr llvm::Align alignment = llvm::Align::Constant<4096>();
+  auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      bytecode.size(), "bytecode", alignment);
+  llvm::copy(bytecode, buffer->getBufferStart());
+
+  FallbackAsmResourceMap resources;
+  Block block;
+  if (failed(readBytecodeFile(
+          *buffer, &block,
+          ParserConfig(context.get(), /*verifyAfterParse=*/false, &resources))))
+    return error.take();
+  OpPrintingFlags flags;
+  flags.enableDebugInfo();
+  if (elideConstants)
+    flags.elideLargeElementsAttrs(1024).elideLargeResourceString(1024);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (Operation &op : llvm::make_early_inc_range(block)) {
+    // Only an op without a parent is printed with its aliases.
+    bool isAlone = llvm::hasSingleElement(block) && text.empty();
+    OwningOpRef<Operation *> owned;
+    if (isAlone) {
+      op.remove();
+      owned = &op;
+    }
+    AsmState state(&op, flags, nullptr, &resources);
+    op.print(out, state);
+    out << '\n';
+  }
+  return text;
+}
+
+llvm::Expected<std::string> Parser::convertToBytecode(StringRef text,
+                                                      StringRef name) {
+  text.consume_front(byteOrderMark);
+  SourceFile file(text.str());
+  if (file.getSections().size() > 1)
+    return llvm::createStringError(
+        "a file with several sections cannot be converted to bytecode");
+  std::shared_ptr<MLIRContext> context = impl->contexts.create();
+  FirstError error;
+  FallbackAsmResourceMap resources;
+  OwningOpRef<Operation *> op = parseSourceString(
+      file.getText().share({0, file.getText().size()}).text,
+      ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources), name);
+  std::string bytecode;
+  llvm::raw_string_ostream out(bytecode);
+  if (!op ||
+      failed(writeBytecodeToFile(*op, out, BytecodeWriterConfig(resources))))
+    return error.take();
+  return bytecode;
+}
+
+} // namespace memlint

@@ -1,0 +1,69 @@
+// One run of MLIR's parser over an assembly, with its opaque ops.
+
+#ifndef MEMLINT_ANALYSES_SOURCE_READING_H
+#define MEMLINT_ANALYSES_SOURCE_READING_H
+
+#include "analyses/source/Contexts.h"
+#include "analyses/source/OpaqueOps.h"
+#include "analyses/source/ParsedUnitImpl.h"
+#include "analyses/source/Parser.h"
+
+namespace memlint {
+
+/// One of MLIR's errors, with its places in the assembly.
+struct RawError {
+  struct Message {
+    std::optional<Offset> offset;
+    std::string text;
+  };
+  Message message;
+  std::vector<Message> notes;
+};
+
+RawError convertError(const ParsedUnit::Impl &unit, mlir::Diagnostic &error);
+
+/// Moves an error into the unit. One from outside goes to the nearer end.
+Finding placeError(const ParsedUnit::Impl &unit, Code code,
+                   const RawError &error);
+
+/// What a pass over an assembly's tokens tells before it is parsed.
+struct Survey {
+  Survey(const Assembly &assembly, const Contexts &contexts);
+
+  /// Those that must be loaded.
+  llvm::SmallVector<llvm::StringRef> dialects;
+  /// The first attribute or type of each, in the unit.
+  std::vector<UnknownDialect> unknownInUnit;
+  /// Every dialect with an unknown attribute or type.
+  llvm::SmallVector<llvm::StringRef> unknownInTypes;
+  bool mayHaveOpaqueOps = false;
+  bool hasLocations = false;
+  bool hasSymbols = false;
+
+  /// Whether a message speaks of an unknown attribute or type.
+  bool mentionsUnknownType(llvm::StringRef message) const;
+};
+
+struct Reading {
+  /// Its `module` is null if there are errors. It has no root yet.
+  std::unique_ptr<ParsedUnit::Impl> unit;
+  std::vector<RawError> errors;
+};
+
+struct ReadOptions {
+  /// Where the names of ops start that are opaque whatever their dialect.
+  llvm::DenseSet<Offset> forced;
+  /// Called before the parser goes on.
+  llvm::function_ref<void(const ParsedUnit::Impl &, const RawError &)> onError;
+  /// For completion: the cursor in the assembly, and its callbacks.
+  Offset cursor = 0;
+  Parser::CompletionFactory completion;
+};
+
+Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
+                     const Survey &survey, Contexts &contexts,
+                     const ReadOptions &options);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_SOURCE_READING_H

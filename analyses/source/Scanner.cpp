@@ -1,0 +1,425 @@
+#include "analyses/source/Scanner.h"
+
+#include "analyses/source/Lexer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace memlint {
+
+using enum TokenKind;
+
+bool isModuleName(llvm::StringRef opName) {
+  return opName == "module" || opName == "builtin.module" ||
+         opName == "gpu.module";
+}
+
+namespace {
+
+/// The lexer decides where a token ends from at most this many more bytes.
+constexpr Offset lexerLookahead = 3;
+
+/// On average, this many aliases share an item.
+constexpr unsigned aliasesPerItem = 64;
+
+/// `name keyword "string" @symbol`, on one line.
+bool startsSymbolOp(const Token &name, Lexer rest) {
+  if (!name.is(Word) || !name.text.contains('.') || namesCall(name.text))
+    return false;
+  Token token = rest.next();
+  while (token.is(Word, String) && !token.startsLine &&
+         !token.text.contains('.'))
+    token = rest.next();
+  return token.is(Symbol) && !token.startsLine;
+}
+
+/// Whether something starts here that does not belong in a function.
+bool startsDefinition(const Token &token, const Lexer &rest) {
+  if (token.is(Word, String))
+    return namesDefinition(token.getName()) && startsOp(token, rest);
+  return token.is(MetadataBegin) || startsAliasDefinition(token, rest);
+}
+
+std::optional<ItemKind> classifyComment(const Token &comment) {
+  llvm::StringRef text = comment.text.rtrim();
+  if (!comment.startsLine)
+    return std::nullopt;
+  if (text == "// -----" || text.starts_with("// -----// IR Dump ") ||
+      text.starts_with("// *** IR Dump "))
+    return ItemKind::Marker;
+  if (text.starts_with("// -----"))
+    return ItemKind::Ruler;
+  return std::nullopt;
+}
+
+/// Whether a complete large item ends before this token. Any word that starts
+/// a line counts, so that typing beside a large constant does not rescan it.
+bool endsLargeItem(const Token &token, const Lexer &rest) {
+  if (token.is(End, RightBrace) || startsDefinition(token, rest))
+    return true;
+  return token.startsLine && token.is(Word, Value, String, Attribute, Type) &&
+         !token.isWord("loc") && !token.isWord("attributes");
+}
+
+template <typename List>
+void removeDuplicates(List &names) {
+  llvm::sort(names);
+  names.erase(llvm::unique(names), names.end());
+}
+
+class ItemScanner {
+public:
+  ItemScanner(llvm::StringRef window, Offset start, bool startsFile, Item &item)
+      : window(window), start(start), reach(start),
+        lexer(window, start, startsFile, &reach), item(item) {}
+
+  void scan();
+
+private:
+  void advance();
+  void scanResources();
+  void scanAliases();
+  void scanOp();
+  void scanUntilEnd();
+  bool endsHere() const;
+  bool abandonsBrackets() const;
+  bool opensScope() const;
+  void recordStructure();
+  void recordNames();
+  void recordSymbolUse();
+  void finish();
+
+  TextRange relative(TextRange range) const { return range.shifted(-begin); }
+  /// Whether the `{` at hand is where the op's first region would start.
+  bool isAtRegion() const {
+    return item.isGeneric ? brackets.size() == 1 && previous.is(LeftParen)
+                          : brackets.empty() && !previous.isWord("attributes");
+  }
+
+  llvm::StringRef window;
+  /// Of the lead and of the first token.
+  Offset start;
+  Offset begin = 0;
+  Offset reach;
+  /// Stands after `token`, which the item has not yet taken.
+  Lexer lexer;
+  Token token;
+  Token previous;
+  Token name;
+  BracketStack brackets;
+  std::optional<Offset> constantBegin;
+  /// The end of the nested symbol whose first part has been recorded.
+  Offset symbolEnd = 0;
+  Offset firstSplitRequest = ~0U;
+  bool isInBody = false;
+  Item &item;
+};
+
+/// Stops at a comment only if that is an item of its own.
+void ItemScanner::advance() {
+  previous = token;
+  for (token = lexer.nextWithComments(); token.is(TokenKind::Comment);
+       token = lexer.nextWithComments()) {
+    std::optional<ItemKind> kind = classifyComment(token);
+    if (kind == ItemKind::Marker || (kind && previous.is(End)))
+      return;
+    if (token.text.contains("memlint") || token.text.contains("expected-"))
+      item.comments.push_back(
+          {token.range().shifted(-start), token.text, token.startsLine});
+    if (token.text.contains("RUN") && token.text.contains("split-input-file"))
+      firstSplitRequest = std::min(firstSplitRequest, token.begin);
+  }
+}
+
+void ItemScanner::scan() {
+  advance();
+  begin = token.begin;
+  item.indent = token.indent;
+  if (token.is(End, TokenKind::Comment)) {
+    item.kind = token.is(End) ? ItemKind::End : *classifyComment(token);
+    previous = token;
+  } else if (token.is(MetadataBegin)) {
+    scanResources();
+  } else if (startsAliasDefinition(token, lexer)) {
+    scanAliases();
+  } else if (token.is(RightBrace)) {
+    item.kind = ItemKind::Close;
+    advance();
+    scanUntilEnd();
+  } else {
+    scanOp();
+  }
+  finish();
+}
+
+void ItemScanner::scanResources() {
+  item.kind = ItemKind::Resources;
+  do {
+    brackets.add(token.kind);
+    item.depth = std::max<unsigned>(item.depth, brackets.size());
+    advance();
+    if (previous.is(MetadataEnd)) {
+      // What follows cannot change a finished item, however large.
+      reach = previous.end() - lexerLookahead;
+      return;
+    }
+  } while (!token.is(End, TokenKind::Comment) &&
+           !(token.startsLine && startsDefinition(token, lexer)));
+}
+
+void ItemScanner::scanAliases() {
+  item.kind = ItemKind::Aliases;
+  // Borders that follow from the names stay put when an alias is added.
+  auto startsNewItem = [&] {
+    Lexer ahead = lexer;
+    ahead.next();
+    return llvm::xxh3_64bits(token.text) % aliasesPerItem == 0 ||
+           ahead.next().isWord("dense");
+  };
+  do {
+    Token aliasName = token;
+    size_t symbols = item.usedSymbols.size();
+    size_t firstUse = item.usedAliases.size();
+    brackets = {};
+    advance();
+    scanUntilEnd();
+    TextRange range{aliasName.begin, previous.end()};
+    item.aliases.push_back(
+        {aliasName.text,
+         relative(range),
+         llvm::xxh3_64bits(range.slice(window)),
+         {item.usedAliases.begin() + firstUse, item.usedAliases.end()},
+         {item.usedSymbols.begin() + symbols, item.usedSymbols.end()}});
+  } while (item.largeConstants.empty() && startsAliasDefinition(token, lexer) &&
+           !startsNewItem());
+}
+
+void ItemScanner::scanOp() {
+  item.hasResults = item.mentionsValues = token.is(Value);
+  if (item.hasResults && startsOp(token, lexer))
+    while (!previous.is(Equal) && !token.is(End, TokenKind::Comment))
+      advance();
+  if (token.is(End, TokenKind::Comment))
+    return;
+  if (token.is(Word, String)) {
+    name = token;
+    item.opName = name.getName();
+    item.isGeneric = name.is(String);
+    item.isFunction = item.opName.ends_with(".func");
+  }
+  recordStructure();
+  advance();
+  scanUntilEnd();
+}
+
+void ItemScanner::scanUntilEnd() {
+  while (!endsHere()) {
+    if (token.is(LeftBrace) && opensScope()) {
+      item.kind = ItemKind::Open;
+      advance();
+      // The generic form labels an empty body.
+      if (token.is(Label) && lexer.peek().is(Colon)) {
+        advance();
+        if (token.is(Colon))
+          advance();
+      }
+      return;
+    }
+    recordNames();
+    recordStructure();
+    advance();
+  }
+}
+
+bool ItemScanner::endsHere() const {
+  if (token.is(End, TokenKind::Comment))
+    return true;
+  if (token.is(RightBrace))
+    return brackets.countBraces() == 0;
+  if (!brackets.empty() || needsContinuation(previous))
+    return token.startsLine && abandonsBrackets();
+  if (previous.end() - begin >= largeConstantBytes &&
+      endsLargeItem(token, lexer))
+    return true;
+  if (token.is(String) && previous.begin == name.begin && !token.startsLine)
+    return false;
+  return token.is(MetadataBegin) || startsAliasDefinition(token, lexer) ||
+         startsOp(token, lexer);
+}
+
+/// Gives up on an unfinished item where the next definition plainly starts.
+bool ItemScanner::abandonsBrackets() const {
+  if (brackets.countBraces() == 0)
+    return startsDefinition(token, lexer);
+  // Other ops than functions may hold definitions that are not indented.
+  bool mayNest = !item.isFunction && token.is(Word, String) &&
+                 item.kind != ItemKind::Aliases;
+  return token.indent + (mayNest ? 1 : 0) <= item.indent &&
+         startsDefinition(token, lexer);
+}
+
+bool ItemScanner::opensScope() const {
+  if (item.kind != ItemKind::Op || item.mentionsValues || item.isFunction ||
+      !isAtRegion())
+    return false;
+  if (isModuleName(item.opName))
+    return true;
+  llvm::StringRef dialect = getDialectName(item.opName);
+  if (dialect.empty() || isUpstreamDialect(dialect))
+    return false;
+  Lexer ahead = lexer;
+  Token first = ahead.next();
+  return first.is(Word, String) &&
+         (startsDefinition(first, ahead) || startsSymbolOp(first, ahead));
+}
+
+void ItemScanner::recordStructure() {
+  if (token.is(LeftBrace) && item.isFunction && !item.body && isAtRegion() &&
+      !opensDictionary(lexer)) {
+    item.body = relative(token.range());
+    isInBody = true;
+  }
+  brackets.add(token.kind);
+  item.depth = std::max<unsigned>(item.depth, brackets.size());
+  if (isInBody) {
+    item.body->end = token.end() - begin;
+    isInBody = !item.isGeneric || brackets.countBraces() != 0;
+  }
+
+  if (token.is(Less)) {
+    constantBegin.reset();
+    if (previous.isWord("dense"))
+      constantBegin = previous.begin;
+  } else if (token.is(Greater) && constantBegin) {
+    TextRange range{*constantBegin, token.end()};
+    if (range.size() >= largeConstantBytes)
+      item.largeConstants.push_back({relative(range)});
+    constantBegin.reset();
+  }
+}
+
+void ItemScanner::recordNames() {
+  bool mayDefine = item.kind == ItemKind::Op && item.symbol.empty() &&
+                   !item.hasResults && !namesCall(item.opName);
+  switch (token.kind) {
+  case Value:
+    item.mentionsValues = true;
+    return;
+  case Attribute:
+  case Type:
+    if (!token.mayBeAlias() || lexer.isAtAngle() ||
+        (previous.is(Value) && previous.end() == token.begin))
+      return;
+    item.usedAliases.push_back(token.text);
+    if (!isInBody)
+      item.interfaceAliases.push_back(token.text);
+    return;
+  case Symbol:
+    if (mayDefine && !item.isGeneric && brackets.empty()) {
+      item.symbol = token.getName();
+      item.symbolRange = relative(token.range());
+      item.isDefinition = namesDefinition(item.opName);
+      item.isFunction |= lexer.peek().is(LeftParen) && !item.isDefinition;
+      if (item.isDefinition)
+        return;
+    }
+    return recordSymbolUse();
+  case Word:
+    if (token.text == "sym_name" && mayDefine && brackets.countParens() == 0 &&
+        brackets.countBraces() == 1 && !isInBody) {
+      Lexer ahead = lexer;
+      bool isAssigned = ahead.next().is(Equal);
+      if (Token value = ahead.next(); isAssigned && value.is(String)) {
+        item.symbol = value.getName();
+        item.symbolRange = relative(value.range());
+        item.isDefinition = namesDefinition(item.opName);
+      }
+    }
+    return;
+  default:
+    return;
+  }
+}
+
+void ItemScanner::recordSymbolUse() {
+  if (token.begin < symbolEnd)
+    return;
+  std::string path = token.getName().str();
+  for (Lexer ahead = lexer; ahead.next().is(Colon) && ahead.next().is(Colon);) {
+    Token part = ahead.next();
+    if (!part.is(Symbol))
+      break;
+    (path += "::") += part.getName();
+    symbolEnd = part.end();
+  }
+  item.usedSymbols.push_back(std::move(path));
+}
+
+void ItemScanner::finish() {
+  Offset end = previous.end();
+  item.lead = window.slice(start, begin);
+  item.text = window.slice(begin, end);
+  item.reach = reach - end + lexerLookahead;
+  // The last token must not be one that takes in the blanks after it.
+  item.isLargeAndComplete =
+      item.text.size() >= largeConstantBytes && brackets.empty() &&
+      previous.is(Greater, RightBrace, RightParen, Word) &&
+      (item.kind == ItemKind::Op ||
+       (item.kind == ItemKind::Aliases && !item.largeConstants.empty()));
+  item.asksForSplit = firstSplitRequest < end;
+  llvm::erase_if(item.comments, [&](const auto &comment) {
+    return comment.range.begin >= item.size();
+  });
+  if (item.symbolRange.end > item.text.size()) {
+    item.symbol = {};
+    item.symbolRange = {};
+  }
+  removeDuplicates(item.usedAliases);
+  removeDuplicates(item.interfaceAliases);
+  removeDuplicates(item.usedSymbols);
+
+  // The type that a constant must fit stands just before or after it.
+  constexpr Offset typeBytes = 512;
+  for (LargeConstant &constant : item.largeConstants) {
+    llvm::StringRef before = item.text.take_front(constant.range.begin);
+    llvm::StringRef after = item.text.substr(constant.range.end, typeBytes);
+    before = before.take_back(typeBytes);
+    constant.hash = llvm::stable_hash_combine(
+        llvm::xxh3_64bits(before.substr(before.rfind('\n') + 1)),
+        llvm::xxh3_64bits(constant.range.slice(item.text)),
+        llvm::xxh3_64bits(after.split('\n').first));
+  }
+
+  item.hash = item.interfaceHash = llvm::xxh3_64bits(item.text);
+  if (item.body) {
+    item.isDefinition = true;
+    item.interfaceHash = llvm::stable_hash_combine(
+        llvm::xxh3_64bits(item.text.take_front(item.body->begin)),
+        llvm::xxh3_64bits(item.text.substr(item.body->end)));
+  }
+}
+
+} // namespace
+
+ItemRef scanItem(const SharedText &window, Offset position, bool startsFile) {
+  auto item = std::make_shared<Item>();
+  item->owner = window.owner;
+  ItemScanner(window.text, position, startsFile, *item).scan();
+  return item;
+}
+
+bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach) {
+  if (!item.isLargeAndComplete || rest.empty() || !llvm::isSpace(rest.front()))
+    return false;
+  Lexer lexer(rest, 0, /*startsLine=*/false, &reach);
+  Token token = lexer.nextWithComments();
+  while (token.is(TokenKind::Comment) &&
+         classifyComment(token) != ItemKind::Marker)
+    token = lexer.nextWithComments();
+  bool ends = token.is(TokenKind::Comment) || endsLargeItem(token, lexer);
+  reach += lexerLookahead;
+  return ends;
+}
+
+} // namespace memlint
