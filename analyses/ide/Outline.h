@@ -1,4 +1,4 @@
-// The shape of a file: its symbols and what can be folded. Neither needs IR.
+// The shape of a file: its symbols and what can be folded.
 
 #ifndef MEMLINT_ANALYSES_IDE_OUTLINE_H
 #define MEMLINT_ANALYSES_IDE_OUTLINE_H

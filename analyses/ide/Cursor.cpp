@@ -1,0 +1,131 @@
+#include "analyses/ide/Cursor.h"
+
+#include "analyses/buffers/UnitAnalysis.h"
+#include "analyses/engine/Document.h"
+#include "mlir/AsmParser/AsmParserState.h"
+
+namespace memlint::ide {
+
+/// Of two names that touch, as in `%a%b`, the cursor is on the later one.
+template <typename Name>
+static std::optional<Name> findAt(const std::vector<Name> &names,
+                                  Offset position) {
+  auto after = llvm::partition_point(
+      names, [&](const Name &name) { return name.range.begin <= position; });
+  if (after == names.begin() || std::prev(after)->range.end < position)
+    return std::nullopt;
+  return *std::prev(after);
+}
+
+/// The `#1` that follows a mention directly, or an empty string.
+static llvm::StringRef getResultSuffix(llvm::StringRef text, TextRange name) {
+  llvm::StringRef rest = text.substr(name.end);
+  if (!rest.starts_with("#"))
+    return {};
+  return rest.take_front(1 +
+                         rest.drop_front().take_while(llvm::isDigit).size());
+}
+
+void Cursor::useIrOf(const std::shared_ptr<const UnitAnalysis> &analysis) {
+  parsed = {analysis, &analysis->getUnit()};
+}
+
+const Mention *Cursor::findLocalDefinition() const {
+  if (!local)
+    return nullptr;
+  auto found = llvm::find_if(mentions, [&](const Mention &mention) {
+    return mention.binding == local->binding && mention.isDefinition;
+  });
+  return found == mentions.end() ? nullptr : &*found;
+}
+
+llvm::SmallVector<mlir::Value> Cursor::getValues() const {
+  const Mention *definition = findLocalDefinition();
+  if (!parsed || !local || !definition)
+    return {};
+  auto isDefinition = [&](llvm::SMRange name) {
+    std::optional<TextRange> found = parsed->getRange(name);
+    return found && found->begin == definition->range.begin;
+  };
+  for (const auto &block : parsed->getAsmState().getBlockDefs())
+    for (auto [name, argument] :
+         llvm::zip(block.arguments, block.block->getArguments()))
+      if (isDefinition(name.loc))
+        return {argument};
+  for (const auto &def : parsed->getAsmState().getOpDefs()) {
+    unsigned end = def.op->getNumResults();
+    for (const auto &group : llvm::reverse(def.resultGroups)) {
+      unsigned size = std::exchange(end, group.startIndex) - group.startIndex;
+      if (!isDefinition(group.definition.loc))
+        continue;
+      mlir::ValueRange values =
+          def.op->getResults().slice(group.startIndex, size);
+      if (local->isDefinition)
+        return llvm::to_vector(values);
+      unsigned number = 0;
+      if (getResultSuffix(text.text, local->range)
+              .substr(1)
+              .getAsInteger(10, number) ||
+          number >= size)
+        number = 0;
+      return {values[number]};
+    }
+  }
+  return {};
+}
+
+mlir::Block *Cursor::getBlock() const {
+  const Mention *definition = findLocalDefinition();
+  if (!parsed || !definition)
+    return nullptr;
+  for (const auto &block : parsed->getAsmState().getBlockDefs())
+    if (parsed->getRange(block.definition.loc) == definition->range)
+      return block.block;
+  return nullptr;
+}
+
+mlir::Operation *findOpByName(const ParsedUnit &parsed, Offset offset) {
+  for (const auto &def : parsed.getAsmState().getOpDefs())
+    if (std::optional<TextRange> name = parsed.getRange(def.loc))
+      if (name->touches({offset, offset}))
+        return def.op;
+  return nullptr;
+}
+
+std::optional<Cursor> findCursor(Document &document, Offset position) {
+  const SourceFile &file = document.getSource();
+  Cursor cursor{file.findUnit(position)};
+  if (!cursor.unit)
+    return std::nullopt;
+  cursor.text = file.getUnitText(*cursor.unit);
+  if (auto global = findAt(file.getNameUses(*cursor.unit), position)) {
+    cursor.range = global->range;
+    cursor.global = std::move(global);
+    return cursor;
+  }
+
+  Offset offset = position - cursor.unit->range.begin;
+  cursor.parsed = document.getParsedUnit(*cursor.unit);
+  cursor.mentions = findMentions(cursor.text.text, cursor.parsed.get());
+  // The `#1` of `%r#1` belongs to the name.
+  llvm::StringRef before =
+      cursor.text.text.take_front(offset).rtrim("0123456789");
+  auto local = findAt(cursor.mentions, offset);
+  if (!local && before.ends_with("#"))
+    local = findAt(cursor.mentions, before.size() - 1);
+  if (local) {
+    cursor.range = cursor.toFile(local->range);
+    cursor.local = local;
+    return cursor;
+  }
+
+  if (cursor.parsed)
+    cursor.op = findOpByName(*cursor.parsed, offset);
+  auto name = cursor.op ? cursor.parsed->getNameRange(cursor.op) : std::nullopt;
+  if (!name)
+    return std::nullopt;
+  cursor.range = cursor.toFile(*name);
+  return cursor;
+}
+
+} // namespace memlint::ide

@@ -1,0 +1,206 @@
+// The labels are those of mlir-lsp-server, which its users know.
+
+#include "analyses/ide/Hover.h"
+
+#include "analyses/buffers/Effects.h"
+#include "analyses/engine/Document.h"
+#include "analyses/ide/BufferHover.h"
+#include "analyses/ide/GlobalNames.h"
+#include "analyses/ide/Markdown.h"
+#include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+using llvm::StringRef;
+using mlir::Block;
+using mlir::Operation;
+using mlir::Value;
+
+namespace memlint::ide {
+namespace {
+
+/// A larger unit is a constant, which is not worth parsing for a tooltip.
+constexpr Offset maxBytesToParse = 8U << 20;
+constexpr Offset maxQuotedBytes = 400;
+
+/// Plain where Markdown would not act on it, and code otherwise.
+std::string showName(const llvm::Twine &name) {
+  std::string text = name.str();
+  StringRef inner = StringRef(text).trim('"').ltrim("@^");
+  bool isPlain = llvm::all_of(
+      inner, [](char c) { return llvm::isAlnum(c) || c == '.' || c == '_'; });
+  bool isActive = inner.starts_with("_") || inner.contains("._") ||
+                  inner.contains_insensitive("www.");
+  return isPlain && !isActive ? text : inlineCode(text);
+}
+
+std::string showOpName(Operation *op) {
+  return showName("\"" + op->getName().getStringRef() + "\"");
+}
+
+std::string showType(Value value) {
+  return inlineCode(formatv("{0}", value.getType()).str());
+}
+
+size_t getNumber(Block *block) {
+  return std::distance(block->getParent()->begin(), block->getIterator());
+}
+
+std::string showBlock(const ParsedUnit &parsed, Block *block) {
+  if (std::optional<TextRange> label = parsed.getLabelRange(block))
+    return showName(label->slice(parsed.getText()));
+  // The backslash keeps it from being read as an HTML tag.
+  return formatv("\\<Block #{0}>", getNumber(block));
+}
+
+std::string describeOp(const ParsedUnit &parsed, Operation *op) {
+  std::string text = showOpName(op);
+  if (parsed.isOpaque(op))
+    return text + "\n\nIts dialect is unknown. It may use, keep or free the "
+                  "buffers that it names, unless `.mlir-memlint.json` says "
+                  "what it does.\n";
+  if (auto name = op->getAttrOfType<mlir::StringAttr>(
+          mlir::SymbolTable::getSymbolAttrName())) {
+    auto visibility = op->getAttrOfType<mlir::StringAttr>(
+        mlir::SymbolTable::getVisibilityAttrName());
+    text += " : " + showName(visibility ? visibility.getValue() : "public") +
+            " " + showName("@" + name.getValue());
+  }
+  std::string generic;
+  llvm::raw_string_ostream stream(generic);
+  op->print(stream, mlir::OpPrintingFlags()
+                        .printGenericOpForm()
+                        .elideLargeElementsAttrs()
+                        .useLocalScope()
+                        .skipRegions());
+  return text + "\n\nGeneric Form:\n\n" + codeBlock(generic) + "\n";
+}
+
+std::string describeBlock(const ParsedUnit &parsed, Block *block) {
+  std::string text =
+      formatv("Operation: {0}\n\nBlock #{1}\n\n",
+              showOpName(block->getParentOp()), getNumber(block));
+  auto addList = [&](StringRef title, auto blocks) {
+    if (blocks.empty())
+      return;
+    auto show = [&](Block *each) { return showBlock(parsed, each); };
+    text += formatv("{0}: {1}\n\n", title,
+                    llvm::join(llvm::map_to_vector(blocks, show), ", "));
+  };
+  addList("Predecessors", block->getPredecessors());
+  addList("Successors", block->getSuccessors());
+  return text;
+}
+
+std::string describeValues(const ParsedUnit &parsed,
+                           llvm::ArrayRef<Value> values) {
+  std::string types = llvm::join(llvm::map_to_vector(values, showType), ", ");
+  if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(values[0])) {
+    Block *block = argument.getOwner();
+    return formatv("Operation: {0}\n\nBlock: {1}\n\nArgument #{2}\n\n"
+                   "Type: {3}\n\n",
+                   showOpName(block->getParentOp()), showBlock(parsed, block),
+                   argument.getArgNumber(), types);
+  }
+  auto result = llvm::cast<mlir::OpResult>(values[0]);
+  unsigned first = result.getResultNumber();
+  std::string op = showOpName(result.getOwner());
+  if (values.size() == 1)
+    return formatv("Operation: {0}\n\nResult #{1}\n\nType: {2}\n\n", op, first,
+                   types);
+  return formatv("Operation: {0}\n\nResult #[{1}, {2}]\n\nTypes: {3}\n\n", op,
+                 first, first + values.size() - 1, types);
+}
+
+std::string describeMemory(Document &document, Cursor cursor) {
+  auto isBuffer = [](Value value) { return isBufferType(value.getType()); };
+  if (llvm::none_of(cursor.getValues(), isBuffer))
+    return "";
+  auto analysis = document.getAnalysis(*cursor.unit);
+  if (!analysis)
+    return "";
+  cursor.useIrOf(analysis);
+  llvm::SmallVector<Value> values = cursor.getValues();
+  std::string text;
+  for (Value value : llvm::make_filter_range(values, isBuffer)) {
+    text += "---\n\n";
+    if (values.size() > 1)
+      text += inlineCode(cursor.parsed->getValueName(value)) + "\n\n";
+    text += describeBuffer(analysis->getFacts(), value,
+                           document.getSource().getText(),
+                           cursor.unit->range.begin) +
+            "\n";
+  }
+  return text;
+}
+
+/// As much of the range as a tooltip can hold.
+std::string copyStart(const SourceText &text, TextRange range) {
+  if (range.size() <= maxQuotedBytes)
+    return text.copy(range);
+  // Going by way of a column ends on a whole character.
+  LineColumn end =
+      text.getPosition(range.begin + maxQuotedBytes, ColumnUnit::Utf8);
+  return text.copy({range.begin, text.getOffset(end, ColumnUnit::Utf8)}) +
+         "...";
+}
+
+/// Where there is no IR, the line of the definition says what there is to say.
+std::string quoteLine(const SourceText &text, Offset offset) {
+  TextRange line = text.getLineRange(text.getLine(offset));
+  if (offset - line.begin > maxQuotedBytes)
+    line.begin = offset;
+  return codeBlock(StringRef(copyStart(text, line)).trim()) + "\n";
+}
+
+std::string describeGlobal(Document &document, const Cursor &cursor,
+                           const GlobalTarget &target) {
+  const SourceText &text = document.getSource().getText();
+  StringRef spelling = cursor.getSpelling();
+  if (spelling.starts_with("#") || spelling.starts_with("!")) {
+    std::string rest =
+        copyStart(text, {target.nameRange.end, target.range.end});
+    return formatv("{0} Alias: {1}\n\nValue:\n\n{2}\n",
+                   spelling[0] == '#' ? "Attribute" : "Type",
+                   inlineCode(spelling),
+                   codeBlock(StringRef(rest).split('=').second.trim()));
+  }
+  if (target.unit->range.size() <= maxBytesToParse)
+    if (auto parsed = document.getParsedUnit(*target.unit))
+      if (Operation *op = findOpByName(*parsed, target.anchor.begin -
+                                                    target.unit->range.begin);
+          op && !parsed->isOpaque(op))
+        return describeOp(*parsed, op);
+  return quoteLine(text, target.anchor.begin);
+}
+
+std::string describe(Document &document, const Cursor &cursor) {
+  if (auto target = findGlobalTarget(document, cursor))
+    return describeGlobal(document, cursor, *target);
+  if (cursor.op)
+    return describeOp(*cursor.parsed, cursor.op);
+  if (Block *block = cursor.getBlock())
+    return describeBlock(*cursor.parsed, block);
+  if (llvm::SmallVector<Value> values = cursor.getValues(); !values.empty())
+    return describeValues(*cursor.parsed, values) +
+           describeMemory(document, cursor);
+  if (const Mention *definition = cursor.findLocalDefinition())
+    return quoteLine(document.getSource().getText(),
+                     cursor.toFile(definition->range).begin);
+  return "";
+}
+
+} // namespace
+
+std::optional<Hover> findHover(Document &document, Offset position) {
+  std::optional<Cursor> cursor = findCursor(document, position);
+  if (!cursor)
+    return std::nullopt;
+  std::string markdown = describe(document, *cursor);
+  if (markdown.empty())
+    return std::nullopt;
+  return Hover{cursor->range, std::move(markdown)};
+}
+
+} // namespace memlint::ide
