@@ -12,6 +12,8 @@ install(TARGETS mlir-memlint)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mlir-memlint-server TYPE BIN)
 install(FILES server/config/mlir-memlint.schema.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/mlir-memlint)
+# Each diagnostic links to this page, which the server finds from its own path.
+install(FILES docs/rules.md DESTINATION share/doc/mlir-memlint)
 
 set_target_properties(MemlintServer PROPERTIES EXPORT_NAME server)
 install(TARGETS MemlintServer MemlintAnalyses MemlintPlanning

@@ -18,6 +18,7 @@ func.func @f() {
   return
 }
 """
+RULES = "share/doc/mlir-memlint/rules.md"
 SYSTEM_LIBRARIES = r"linux-vdso|ld-linux.*|lib(c|m|dl|rt|pthread|z|zstd)"
 
 
@@ -103,6 +104,7 @@ class ShippingTest(unittest.TestCase):
         self.assert_needs_no_llvm(tools / "mlir-memlint")
         self.assert_finds_leak(tools / "mlir-memlint")
         self.assert_serves(tools / "mlir-memlint-server")
+        self.assertTrue((tools.parent / RULES).is_file())
 
     def test_archive_carries_its_licences(self):
         with tarfile.open(self.package(".tar.gz")) as archive:
@@ -135,7 +137,7 @@ class ShippingTest(unittest.TestCase):
         manifest = (self.scratch / "extension/package.json").read_text()
         named = re.findall(r'"\./([^"]+)"', manifest)
         self.assertIn("out/mlir-memlint.schema.json", named)
-        for name in [*named, "NOTICE", "out/NOTICE"]:
+        for name in [*named, "NOTICE", "out/NOTICE", RULES]:
             self.assertTrue((self.scratch / "extension" / name).is_file(), name)
 
     def test_installed_tree_can_be_moved_and_built_on(self):
@@ -143,6 +145,7 @@ class ShippingTest(unittest.TestCase):
         prefix = (self.scratch / "first").rename(self.scratch / "prefix")
         self.assert_finds_leak(prefix / "bin/mlir-memlint")
         self.assert_serves(prefix / "bin/mlir-memlint-server")
+        self.assertTrue((prefix / RULES).is_file())
         self.assertEqual([h.name for h in prefix.rglob("*.h")], ["MemlintMain.h"])
 
         self.configure_outside_project(f"-DCMAKE_PREFIX_PATH={prefix}")
