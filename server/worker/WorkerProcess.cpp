@@ -28,6 +28,9 @@ namespace memlint {
   if (::getppid() != parent)
     ::_exit(1);
 
+  // Ctrl-C reaches the whole process group, and the parent decides what it
+  // ends.
+  std::signal(SIGINT, SIG_IGN);
   // A crash on half-typed text is routine, and must leave no core file behind.
   const rlimit noCoreFile = {0, 0};
   ::setrlimit(RLIMIT_CORE, &noCoreFile);

@@ -19,7 +19,8 @@ class WorkerProcess {
 public:
   /// Runs `body` in the child, on a stack of `workerStackBytes`. The child sees
   /// the caller's memory as it is now, has no stdin, writes its stdout to
-  /// stderr, and dies with its parent. The caller must have no other thread.
+  /// stderr, ignores Ctrl-C, and dies with its parent. The caller must have no
+  /// other thread.
   static llvm::Expected<std::unique_ptr<WorkerProcess>>
   start(llvm::function_ref<void(Channel &)> body);
 

@@ -1,0 +1,39 @@
+#include "server/lsp/Methods.h"
+
+#include "server/lsp/handlers/Handlers.h"
+
+namespace memlint::lsp {
+
+constexpr Method methods[] = {
+    {"textDocument/publishDiagnostics", handleDiagnostics, OnEdit::Drop},
+    {"workspace/executeCommand", handleCommand, OnEdit::Refuse,
+     "arguments.0.uri", "arguments.0.version"},
+    {"codeAction/resolve", handleResolveAction, OnEdit::Refuse, "data.uri",
+     "data.version"},
+    {"textDocument/codeAction", handleCodeActions, OnEdit::Refuse},
+    {"textDocument/rename", handleRename, OnEdit::Refuse},
+    {"textDocument/prepareRename", handlePrepareRename, OnEdit::Finish},
+    {"textDocument/hover", handleHover, OnEdit::Finish},
+    {"textDocument/definition", handleDefinition, OnEdit::Finish},
+    {"textDocument/references", handleReferences, OnEdit::Finish},
+    {"textDocument/completion", handleCompletion, OnEdit::Finish},
+    {"textDocument/documentHighlight", handleHighlight, OnEdit::Drop},
+    {"textDocument/documentSymbol", handleSymbols, OnEdit::Drop},
+    {"textDocument/foldingRange", handleFolding, OnEdit::Drop},
+    {"textDocument/inlayHint", handleInlayHints, OnEdit::Drop},
+    {"textDocument/codeLens", handleCodeLenses, OnEdit::Drop},
+    {"memlint/memoryMap", handleMemoryMap, OnEdit::Drop},
+    {"mlir/convertToBytecode", handleToBytecode, OnEdit::Finish, "uri"},
+    {"mlir/convertFromBytecode", handleFromBytecode, OnEdit::Finish, ""},
+};
+
+const Method &getDiagnosticsMethod() { return methods[0]; }
+
+const Method &getCommandMethod() { return methods[1]; }
+
+const Method *findMethod(llvm::StringRef name) {
+  const Method *method = std::ranges::find(methods, name, &Method::name);
+  return method == std::end(methods) ? nullptr : method;
+}
+
+} // namespace memlint::lsp

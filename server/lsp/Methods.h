@@ -1,0 +1,45 @@
+// The table of the jobs that a worker does.
+
+#ifndef MEMLINT_SERVER_LSP_METHODS_H
+#define MEMLINT_SERVER_LSP_METHODS_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+namespace memlint::lsp {
+
+class Request;
+
+using Response = llvm::Expected<llvm::json::Value>;
+
+/// What an edit does to a job that has not been answered yet.
+enum class OnEdit {
+  /// The user asked about the older text, and gets that answer.
+  Finish,
+  /// The editor asks again by itself, so the job is dropped.
+  Drop,
+  /// The job yields edits, which must never be applied to a newer text.
+  Refuse,
+};
+
+struct Method {
+  llvm::StringLiteral name;
+  Response (*handle)(Request &);
+  OnEdit onEdit;
+  /// Where the parameters name an open file. Empty if they need none.
+  llvm::StringLiteral uriPath = "textDocument.uri";
+  /// Where they name the version that the file must still have, if they do.
+  llvm::StringLiteral versionPath = "";
+};
+
+/// Its result is the parameters of the notification of the same name.
+const Method &getDiagnosticsMethod();
+/// Its result is the parameters of a `workspace/applyEdit` request.
+const Method &getCommandMethod();
+
+/// Null for a method that is not in the table.
+const Method *findMethod(llvm::StringRef name);
+
+} // namespace memlint::lsp
+
+#endif // MEMLINT_SERVER_LSP_METHODS_H

@@ -1,0 +1,94 @@
+#include "server/lsp/OpenFile.h"
+
+#include "server/lsp/Protocol.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace memlint::lsp {
+
+Error checkFileSize(uint64_t bytes) {
+  if (bytes <= maxFileBytes)
+    return Error::success();
+  return createStringError(
+      formatv("the file has {0} bytes, and the limit is {1} GiB", bytes,
+              maxFileBytes >> 30));
+}
+
+/// The smallest single edit, so that an editor that always sends the whole text
+/// still has only one function checked again.
+static TextEdit findDifference(StringRef before, StringRef after) {
+  size_t prefix =
+      std::ranges::mismatch(before, after).in1 - std::ranges::begin(before);
+  before = before.drop_front(prefix);
+  after = after.drop_front(prefix);
+  size_t suffix = std::mismatch(before.rbegin(), before.rend(), after.rbegin(),
+                                after.rend())
+                      .first -
+                  before.rbegin();
+  return {{Offset(prefix), Offset(prefix + before.size() - suffix)},
+          after.drop_back(suffix).str()};
+}
+
+Expected<TextEdit> OpenFile::readChange(const json::Value &change,
+                                        ColumnUnit unit) {
+  const SourceText &text = current.text;
+  Expected<StringRef> replacement = readString(change, "text");
+  if (!replacement)
+    return replacement.takeError();
+  if (lookUp(change, "range").getAsNull()) {
+    inSync = true;
+    return findDifference(text.share({0, text.size()}).text, *replacement);
+  }
+
+  LineColumn start;
+  LineColumn end;
+  if (Error error = readPosition(change, "range.start").moveInto(start))
+    return error;
+  if (Error error = readPosition(change, "range.end").moveInto(end))
+    return error;
+  if (end < start)
+    return createStringError("its range ends before it starts");
+  // The line after the last is a common way to name the end of the text.
+  if (start.line > text.getLineCount())
+    return createStringError(
+        formatv("it is out of range: it starts on line {0} of {1}",
+                start.line + 1, text.getLineCount()));
+  return TextEdit{{text.getOffset(start, unit), text.getOffset(end, unit)},
+                  replacement->str()};
+}
+
+Error OpenFile::change(int64_t version, const json::Value &changes,
+                       ColumnUnit unit) {
+  auto refuse = [&](Error error) {
+    inSync = false;
+    return error;
+  };
+  current.number = version;
+  if (!changes.getAsArray())
+    return refuse(createStringError("'contentChanges' must be a list"));
+
+  for (const json::Value &change : *changes.getAsArray()) {
+    Expected<TextEdit> edit = readChange(change, unit);
+    if (!edit)
+      return refuse(edit.takeError());
+    if (Error error = checkFileSize(current.text.size() - edit->range.size() +
+                                    edit->text.size()))
+      return refuse(std::move(error));
+    current.text = current.text.withEdit(*edit);
+    ++current.editCount;
+    untakenEdits.push_back(std::move(*edit));
+  }
+  return Error::success();
+}
+
+std::vector<TextEdit> OpenFile::takeEditsUpTo(const FileVersion &version) {
+  std::vector<TextEdit> edits;
+  while (untakenEdits.size() > current.editCount - version.editCount) {
+    edits.push_back(std::move(untakenEdits.front()));
+    untakenEdits.pop_front();
+  }
+  return edits;
+}
+
+} // namespace memlint::lsp

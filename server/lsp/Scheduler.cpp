@@ -1,0 +1,267 @@
+#include "server/lsp/Scheduler.h"
+
+#include "server/lsp/Messages.h"
+#include "llvm/Support/LSP/Logging.h"
+
+using namespace llvm;
+using llvm::lsp::Logger;
+
+namespace memlint::lsp {
+
+static bool isDiagnostics(const Job &job) {
+  return job.method == &getDiagnosticsMethod();
+}
+
+static Supervisor::Body bindRole(const Scheduler::Serve &serve,
+                                 bool maySearch) {
+  return [=](Channel &channel, Monitor &monitor) {
+    serve(channel, monitor, maySearch);
+  };
+}
+
+Scheduler::Scheduler(Client &client, const Preferences &preferences,
+                     const Serve &serve)
+    : client(client), preferences(preferences),
+      main{Supervisor(bindRole(serve, false), quarantine)},
+      search{Supervisor(bindRole(serve, true), quarantine)} {}
+
+void Scheduler::addRequest(const Method &method, json::Value id,
+                           json::Value params, std::shared_ptr<OpenFile> file) {
+  FileVersion version = file ? file->getCurrent() : FileVersion();
+  main.jobs.push_back({&method, std::move(id), std::move(params),
+                       std::move(file), std::move(version)});
+}
+
+void Scheduler::addDiagnostics(std::shared_ptr<OpenFile> file) {
+  drop(
+      main,
+      [&](const Job &job) { return job.file == file && isDiagnostics(job); },
+      ErrorCode::ContentModified, "");
+  addRequest(getDiagnosticsMethod(), nullptr, nullptr, std::move(file));
+}
+
+void Scheduler::drop(Lane &lane, function_ref<bool(const Job &)> matches,
+                     ErrorCode code, StringRef reason) {
+  for (Job &job : lane.jobs) {
+    if (job.isAnswered || !matches(job))
+      continue;
+    if (!isDiagnostics(job))
+      fail(job, code, reason);
+    job.isAnswered = true;
+  }
+  if (!lane.isBusy || !lane.jobs.front().isAnswered)
+    return;
+  // A search that is asked to end would remember its plan as the user's choice.
+  if (&lane == &search)
+    stopWorker(lane);
+  else
+    lane.supervisor.cancelJob();
+}
+
+void Scheduler::dropStaleJobs(const OpenFile &file) {
+  auto isStale = [&](const Job &job) {
+    return job.file.get() == &file && job.method->onEdit != OnEdit::Finish;
+  };
+  for (Lane *lane : {&main, &search})
+    drop(*lane, isStale, ErrorCode::ContentModified, "the file has changed");
+}
+
+void Scheduler::cancelRequest(const json::Value &id) {
+  auto hasId = [&](const Job &job) {
+    return !isDiagnostics(job) && job.id == id;
+  };
+  // The best plan so far is a partial result, but a command that was cancelled
+  // must not go on to change the file.
+  if (search.isBusy && hasId(search.jobs.front()) &&
+      search.jobs.front().method != &getCommandMethod())
+    return search.supervisor.cancelJob();
+  for (Lane *lane : {&main, &search})
+    drop(*lane, hasId, ErrorCode::RequestCancelled,
+         "the request was cancelled");
+}
+
+void Scheduler::cancelProgress(const json::Value &token) {
+  if (search.progress && search.progress->getToken() == token)
+    search.supervisor.cancelJob();
+}
+
+void Scheduler::stopWorker(Lane &lane) {
+  lane.supervisor.stop();
+  lane.isBusy = false;
+  lane.loaded.clear();
+  lane.progress.reset();
+}
+
+void Scheduler::restartWorkers() {
+  stopWorker(main);
+  stopWorker(search);
+  // A longer timeout or another plugin may let these units through.
+  quarantine.clear();
+  // Its start-up now overlaps the editor's. If it fails, the first job says so.
+  consumeError(main.supervisor.start());
+}
+
+void Scheduler::advance() {
+  for (Lane *lane : {&main, &search}) {
+    while (true) {
+      auto event = lane->supervisor.takeEvent();
+      if (auto *message = std::get_if<Message>(&event))
+        handleMessage(*lane, std::move(*message));
+      else if (auto *loss = std::get_if<WorkerLoss>(&event))
+        handleLoss(*lane, *loss);
+      else
+        break;
+    }
+    while (!lane->isBusy && !lane->jobs.empty())
+      dispatch(*lane);
+    closeForgottenFiles(*lane);
+  }
+}
+
+bool Scheduler::wait(int input) {
+  return Supervisor::wait({&main.supervisor, &search.supervisor}, input);
+}
+
+void Scheduler::finishJobs(bool dropsSearches) {
+  while (true) {
+    advance();
+    if (dropsSearches)
+      drop(
+          search, [](const Job &) { return true; }, ErrorCode::RequestCancelled,
+          "the server is shutting down");
+    if (!main.isBusy && !search.isBusy)
+      return;
+    wait();
+  }
+}
+
+void Scheduler::dispatch(Lane &lane) {
+  Job &job = lane.jobs.front();
+  if (job.isAnswered)
+    return lane.jobs.pop_front();
+  if (!lane.supervisor.isRunning()) {
+    if (Error error = lane.supervisor.start())
+      return fail(finishJob(lane), ErrorCode::InternalError,
+                  toString(std::move(error)));
+  }
+
+  // A unit can be as large as its file, and a megabyte needs well under this.
+  constexpr double secondsPerByte = 1e-6;
+  lane.supervisor.beginJob(
+      Supervisor::Seconds(preferences.editor.timeout +
+                          secondsPerByte * job.version.text.size()),
+      job.attempts);
+  lane.isBusy = true;
+
+  json::Object header{{"method", job.method->name}, {"params", job.params}};
+  if (job.file) {
+    sendFile(lane, job);
+    header["file"] = job.file->getId();
+    header["version"] = job.version.number;
+  }
+  lane.supervisor.post(makeMessage(MessageKind::Job, std::move(header)));
+}
+
+void Scheduler::sendFile(Lane &lane, const Job &job) {
+  OpenFile &file = *job.file;
+  auto [entry, isNew] = lane.loaded.try_emplace(file.getId());
+  LoadedFile &loaded = entry->second;
+  // The main lane meets a file's versions in order, so the edits are its own.
+  std::vector<TextEdit> edits;
+  if (&lane == &main)
+    edits = file.takeEditsUpTo(job.version);
+
+  if (isNew || loaded.editCount + edits.size() != job.version.editCount) {
+    lane.supervisor.post(makeMessage(
+        MessageKind::Open,
+        json::Object{{"file", file.getId()}, {"uri", file.getUri()}},
+        job.version.text.str()));
+  } else {
+    for (TextEdit &edit : edits)
+      lane.supervisor.post(makeMessage(MessageKind::Edit,
+                                       json::Object{{"file", file.getId()},
+                                                    {"begin", edit.range.begin},
+                                                    {"end", edit.range.end}},
+                                       std::move(edit.text)));
+  }
+  loaded = {job.file, job.version.editCount};
+}
+
+/// A file lives on after the editor closes it for as long as a job needs it.
+void Scheduler::closeForgottenFiles(Lane &lane) {
+  std::erase_if(lane.loaded, [&](const auto &entry) {
+    if (!entry.second.file.expired())
+      return false;
+    lane.supervisor.post(
+        makeMessage(MessageKind::Close, json::Object{{"file", entry.first}}));
+    return true;
+  });
+}
+
+void Scheduler::handleMessage(Lane &lane, Message message) {
+  if (!lane.isBusy)
+    return;
+  switch (getKind(message)) {
+  case MessageKind::Problem:
+    return client.showError(message.payload);
+  case MessageKind::Progress: {
+    const json::Value &token =
+        lookUp(lane.jobs.front().params, "workDoneToken");
+    if (token.getAsNull() && !preferences.client.showsProgress)
+      return;
+    if (!lane.progress)
+      lane.progress = std::make_unique<Progress>(client, token);
+    return lane.progress->report(
+        message.payload, message.header.getInteger("percentage").value_or(0));
+  }
+  case MessageKind::Result:
+    return succeed(finishJob(lane), message.payload);
+  case MessageKind::NeedsSearch:
+    return search.jobs.push_back(finishJob(lane));
+  default:
+    return fail(finishJob(lane),
+                ErrorCode(message.header.getInteger("code").value_or(0)),
+                message.payload);
+  }
+}
+
+void Scheduler::handleLoss(Lane &lane, const WorkerLoss &loss) {
+  Logger::error("{0}", loss.description);
+  if (lane.isBusy && !loss.shouldRetry)
+    fail(finishJob(lane), ErrorCode::InternalError, loss.description);
+  stopWorker(lane);
+}
+
+Job Scheduler::finishJob(Lane &lane) {
+  lane.supervisor.endJob();
+  lane.isBusy = false;
+  lane.progress.reset();
+  Job job = std::move(lane.jobs.front());
+  lane.jobs.pop_front();
+  return job;
+}
+
+void Scheduler::succeed(const Job &job, StringRef result) {
+  if (job.isAnswered)
+    return;
+  if (isDiagnostics(job))
+    return client.notifyWithText(job.method->name, result);
+  if (job.method != &getCommandMethod())
+    return client.replyWithText(job.id, result);
+
+  Response edit = json::parse(result);
+  if (!edit)
+    return client.reply(job.id, edit.takeError());
+  client.request("workspace/applyEdit", *edit);
+  client.reply(job.id, nullptr);
+}
+
+void Scheduler::fail(const Job &job, ErrorCode code, const Twine &reason) {
+  if (job.isAnswered)
+    return;
+  if (!isDiagnostics(job))
+    return client.reply(job.id, makeError(code, reason));
+  client.publishSkipped(job.file->getUri(), job.version.number, reason);
+}
+
+} // namespace memlint::lsp

@@ -1,0 +1,284 @@
+#include "server/lsp/Session.h"
+
+#include "analyses/ide/Completion.h"
+#include "server/config/Config.h"
+#include "llvm/Support/LSP/Logging.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using llvm::lsp::Logger;
+
+namespace memlint::lsp {
+
+void Session::handleMessage(Expected<json::Value> message) {
+  if (!message)
+    return client.reply(nullptr, message.takeError());
+
+  json::Object *object = message->getAsObject();
+  const json::Value &id = lookUp(*message, "id");
+  bool hasId = id.getAsInteger() || id.getAsString();
+  auto refuse = [&](StringRef reason) {
+    client.reply(hasId ? id : nullptr,
+                 makeError(ErrorCode::InvalidRequest, reason));
+  };
+  if (!object || object->getString("jsonrpc") != "2.0")
+    return refuse(R"(a message must be an object with "jsonrpc": "2.0")");
+  if (!object->get("method") && (object->get("result") || object->get("error")))
+    return client.handleResponse(*message);
+  std::optional<StringRef> method = object->getString("method");
+  if (!method)
+    return refuse("'method' must be a string");
+  if (!hasId && object->get("id"))
+    return refuse("'id' must be an integer or a string");
+
+  Logger::info("<-- {0}", *method);
+  json::Value *given = object->get("params");
+  Params params = given ? std::move(*given) : nullptr;
+  if (hasId)
+    handleRequest(*method, id, std::move(params));
+  else if (Error error = handleNotification(*method, params))
+    client.showError(*method + ": " +
+                     *encodeError(std::move(error)).getString("message"));
+}
+
+void Session::handleRequest(StringRef method, const json::Value &id,
+                            Params params) {
+  auto refuse = [&](ErrorCode code, StringRef reason) {
+    client.reply(id, makeError(code, reason));
+  };
+  if (phase == Phase::ShutDown)
+    return refuse(ErrorCode::InvalidRequest, "the server has shut down");
+  if (method == "initialize") {
+    if (phase == Phase::Running)
+      return refuse(ErrorCode::InvalidRequest, "'initialize' was sent twice");
+    return client.reply(id, initialize(params));
+  }
+  if (phase == Phase::Starting)
+    return refuse(ErrorCode::ServerNotInitialized,
+                  "'initialize' must come first");
+  if (method == "shutdown") {
+    scheduler.finishJobs(/*dropsSearches=*/true);
+    phase = Phase::ShutDown;
+    return client.reply(id, nullptr);
+  }
+  if (Error error = addJob(method, id, std::move(params)))
+    client.reply(id, std::move(error));
+}
+
+Error Session::addJob(StringRef name, const json::Value &id, Params params) {
+  const Method *method = findMethod(name);
+  if (!method || method == &getDiagnosticsMethod())
+    return makeError(ErrorCode::MethodNotFound, "method not found: " + name);
+
+  std::shared_ptr<OpenFile> file;
+  if (!method->uriPath.empty()) {
+    if (Error error = findFile(params, method->uriPath).moveInto(file))
+      return error;
+  }
+  if (!method->versionPath.empty() &&
+      lookUp(params, method->versionPath) != file->getCurrent().number)
+    return makeError(ErrorCode::ContentModified,
+                     "the file has changed since this fix was offered");
+  if (method->onEdit == OnEdit::Refuse && !file->isInSync())
+    return makeError(ErrorCode::ContentModified,
+                     "an edit to this file was lost; close and reopen it");
+  scheduler.addRequest(*method, id, std::move(params), std::move(file));
+  return Error::success();
+}
+
+Error Session::handleNotification(StringRef method, const Params &params) {
+  if (method == "exit")
+    exitStatus = isShutDown() ? 0 : 1;
+  if (phase != Phase::Running)
+    return Error::success();
+
+  if (method == "textDocument/didChange")
+    return change(params);
+  if (method == "textDocument/didOpen")
+    return open(params);
+  if (method == "textDocument/didClose")
+    return close(params);
+
+  if (method == "$/cancelRequest") {
+    scheduler.cancelRequest(lookUp(params, "id"));
+  } else if (method == "window/workDoneProgress/cancel") {
+    scheduler.cancelProgress(lookUp(params, "token"));
+  } else if (method == "initialized") {
+    watchConfigFiles();
+  } else if (method == "textDocument/didSave") {
+    handleFileOnDisk(lookUp(params, "textDocument.uri"));
+  } else if (method == "workspace/didChangeWatchedFiles") {
+    if (const json::Array *changes = lookUp(params, "changes").getAsArray())
+      for (const json::Value &change : *changes)
+        handleFileOnDisk(lookUp(change, "uri"));
+  } else if (method == "workspace/didChangeConfiguration") {
+    if (readSettings(lookUp(params, "settings.mlir-memlint"))) {
+      scheduler.restartWorkers();
+      checkAllAgain();
+    }
+  }
+  return Error::success();
+}
+
+static json::Object describeCapabilities(const ClientFeatures &features) {
+  json::Array triggers;
+  for (char trigger : ide::completionTriggers)
+    triggers.push_back(std::string(1, trigger));
+  return json::Object{
+      {"positionEncoding",
+       features.columnUnit == ColumnUnit::Utf8 ? "utf-8" : "utf-16"},
+      {"textDocumentSync",
+       json::Object{
+           {"openClose", true},
+           {"change", int(llvm::lsp::TextDocumentSyncKind::Incremental)},
+           {"save", true}}},
+      {"codeActionProvider",
+       json::Object{
+           {"codeActionKinds", {quickFixKind, rewriteKind, fixAllKind}},
+           {"resolveProvider", true}}},
+      {"codeLensProvider", json::Object{{"resolveProvider", false}}},
+      {"completionProvider",
+       json::Object{{"triggerCharacters", std::move(triggers)}}},
+      {"definitionProvider", true},
+      {"documentHighlightProvider", true},
+      {"documentSymbolProvider", true},
+      {"executeCommandProvider",
+       json::Object{{"commands", json::Array{applyFixCommand}}}},
+      {"foldingRangeProvider", true},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"referencesProvider", true},
+      {"renameProvider", json::Object{{"prepareProvider", true}}},
+      {"experimental", json::Object{{"memlintMemoryMap", true}}},
+  };
+}
+
+json::Value Session::initialize(const Params &params) {
+  phase = Phase::Running;
+  preferences.client = ClientFeatures::read(lookUp(params, "capabilities"));
+  for (StringRef path : {"rootUri", "workspaceFolders.0.uri"})
+    if (std::optional<StringRef> uri = lookUp(params, path).getAsString())
+      workspaceRoot = getLocalPath(*uri).value_or(workspaceRoot);
+  readSettings(lookUp(params, "initializationOptions"));
+  scheduler.restartWorkers();
+  return json::Object{
+      {"capabilities", describeCapabilities(preferences.client)},
+      {"serverInfo",
+       json::Object{{"name", serverName}, {"version", MEMLINT_VERSION}}}};
+}
+
+void Session::watchConfigFiles() {
+  if (!preferences.client.watchesFiles)
+    return;
+  json::Value watcher =
+      json::Object{{"globPattern", ("**/" + configFileName).str()}};
+  json::Value registration = json::Object{
+      {"id", configFileName},
+      {"method", "workspace/didChangeWatchedFiles"},
+      {"registerOptions", json::Object{{"watchers", json::Array{watcher}}}}};
+  client.request("client/registerCapability",
+                 json::Object{{"registrations", json::Array{registration}}});
+}
+
+bool Session::readSettings(const json::Value &settings) {
+  if (!settings.getAsObject())
+    return false;
+  std::vector<std::string> problems;
+  EditorSettings chosen =
+      EditorSettings::read(*settings.getAsObject(), workspaceRoot, problems);
+  client.forgetErrors();
+  for (const std::string &problem : problems)
+    client.showError(problem);
+  return std::exchange(preferences.editor, chosen) != chosen;
+}
+
+void Session::handleFileOnDisk(const json::Value &uri) {
+  std::string path = getLocalPath(uri.getAsString().value_or("")).value_or("");
+  if (is_contained(preferences.editor.irdlFiles, path))
+    scheduler.restartWorkers();
+  else if (sys::path::filename(path) != configFileName)
+    return;
+  client.forgetErrors();
+  checkAllAgain();
+}
+
+void Session::checkAllAgain() {
+  for (const auto &entry : files)
+    scheduler.addDiagnostics(entry.second);
+  if (preferences.client.refreshesLenses)
+    client.request("workspace/codeLens/refresh", nullptr);
+  if (preferences.client.refreshesHints)
+    client.request("workspace/inlayHint/refresh", nullptr);
+}
+
+Expected<std::shared_ptr<OpenFile>> Session::findFile(const Params &params,
+                                                      StringRef uriPath) {
+  Expected<StringRef> uri = readString(params, uriPath);
+  if (!uri)
+    return uri.takeError();
+  if (std::shared_ptr<OpenFile> file = files.lookup(*uri))
+    return file;
+  return makeError(ErrorCode::InvalidParams, *uri + " is not open");
+}
+
+static int64_t readVersion(const json::Value &params, int64_t otherwise) {
+  return lookUp(params, "textDocument.version")
+      .getAsInteger()
+      .value_or(otherwise);
+}
+
+Error Session::open(const Params &params) {
+  StringRef uri;
+  StringRef text;
+  if (Error error = readString(params, "textDocument.uri").moveInto(uri))
+    return error;
+  if (Error error = readString(params, "textDocument.text").moveInto(text))
+    return error;
+  if (std::shared_ptr<OpenFile> earlier = files.lookup(uri)) {
+    scheduler.dropStaleJobs(*earlier);
+    files.erase(uri);
+  }
+
+  int64_t version = readVersion(params, 0);
+  if (Error error = checkFileSize(text.size())) {
+    client.publishSkipped(uri, version, toString(std::move(error)));
+    return Error::success();
+  }
+  files[uri] =
+      std::make_shared<OpenFile>(++lastFileId, uri.str(), version, text.str());
+  scheduler.addDiagnostics(files[uri]);
+  return Error::success();
+}
+
+Error Session::change(const Params &params) {
+  std::shared_ptr<OpenFile> file;
+  if (Error error = findFile(params, "textDocument.uri").moveInto(file))
+    return error;
+  scheduler.dropStaleJobs(*file);
+  Error error = file->change(readVersion(params, file->getCurrent().number + 1),
+                             lookUp(params, "contentChanges"),
+                             preferences.client.columnUnit);
+  scheduler.addDiagnostics(file);
+  if (!error)
+    return Error::success();
+  return makeError(ErrorCode::InvalidParams,
+                   "an edit to " + file->getUri() + " was refused, as " +
+                       *encodeError(std::move(error)).getString("message") +
+                       ". Close and reopen the file to get fixes again.");
+}
+
+Error Session::close(const Params &params) {
+  Expected<StringRef> uri = readString(params, "textDocument.uri");
+  if (!uri)
+    return uri.takeError();
+  int64_t version = 0;
+  if (std::shared_ptr<OpenFile> file = files.lookup(*uri)) {
+    version = file->getCurrent().number;
+    scheduler.dropStaleJobs(*file);
+    files.erase(*uri);
+  }
+  client.publishDiagnostics(*uri, version, {});
+  return Error::success();
+}
+
+} // namespace memlint::lsp

@@ -1,0 +1,137 @@
+#include "server/lsp/Workspace.h"
+
+#include "server/config/Config.h"
+#include "server/config/Dialects.h"
+#include "server/lsp/Messages.h"
+#include "server/lsp/Search.h"
+#include "server/lsp/Transport.h"
+#include "server/lsp/handlers/Request.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace memlint::lsp {
+namespace {
+
+class Workspace {
+public:
+  Workspace(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
+            bool maySearch)
+      : preferences(setup.preferences), channel(channel), monitor(monitor) {
+    loadDialects(setup);
+    monitor.attach(*parser);
+    if (maySearch)
+      search.emplace(channel, monitor);
+  }
+
+  void handle(Message message) {
+    const json::Object &header = message.header;
+    int64_t id = header.getInteger("file").value_or(0);
+    switch (getKind(message)) {
+    case MessageKind::Open:
+      return open(id, *header.getString("uri"), std::move(message.payload));
+    case MessageKind::Edit:
+      return files.at(id)->document.edit({{Offset(*header.getInteger("begin")),
+                                           Offset(*header.getInteger("end"))},
+                                          std::move(message.payload)});
+    case MessageKind::Close:
+      files.erase(id);
+      return;
+    default:
+      return doJob(header, id ? files.at(id).get() : nullptr);
+    }
+  }
+
+private:
+  void loadDialects(const WorkerSetup &setup) {
+    auto join = [](std::vector<std::string> paths, ArrayRef<std::string> more) {
+      for (const std::string &path : more)
+        if (!is_contained(paths, path))
+          paths.push_back(path);
+      return paths;
+    };
+    const EditorSettings &editor = preferences.editor;
+    Error error =
+        createParser(setup.registry,
+                     join(setup.options.dialectPlugins, editor.dialectPlugins),
+                     join(setup.options.irdlFiles, editor.irdlFiles))
+            .moveInto(parser);
+    if (!error)
+      return;
+    dialectProblem = toString(std::move(error));
+    parser = std::make_shared<Parser>(setup.registry);
+  }
+
+  void open(int64_t id, StringRef uri, std::string text) {
+    Settings settings;
+    preferences.editor.applyTo(settings);
+    files[id].reset(new WorkerFile{
+        uri.str(), getLocalPath(uri).value_or(""),
+        Document(SourceFile(std::move(text)), std::move(settings), {parser})});
+  }
+
+  void report(std::string problem) {
+    channel.send(makeMessage(MessageKind::Problem, {}, std::move(problem)));
+  }
+
+  /// This takes microseconds, so every job does it, and the settings are never
+  /// stale in an editor that does not watch files. While the configuration has
+  /// an error, the file keeps its last settings.
+  void reloadConfig(WorkerFile &file) {
+    if (file.path.empty())
+      return;
+    Expected<Config> config = loadConfig(sys::path::parent_path(file.path));
+    if (!config)
+      return report(toString(config.takeError()));
+    file.isExcluded = config->isExcluded(file.path);
+    preferences.editor.applyTo(config->settings);
+    if (config->settings != file.document.getSettings())
+      file.document.setSettings(std::move(config->settings));
+  }
+
+  void doJob(const json::Object &job, WorkerFile *file) {
+    if (!dialectProblem.empty())
+      report(std::exchange(dialectProblem, {}));
+    if (file)
+      reloadConfig(*file);
+
+    Request request{*job.get("params"),
+                    preferences,
+                    *parser,
+                    [&] { return monitor.getCancelFlag().load(); },
+                    search ? &*search : nullptr,
+                    file,
+                    job.getInteger("version").value_or(0)};
+    Response response = findMethod(*job.getString("method"))->handle(request);
+    if (response)
+      return channel.send(
+          makeMessage(MessageKind::Result, {}, toText(*response)));
+
+    bool needsSearch = response.errorIsA<NeedsSearch>();
+    json::Object error = encodeError(response.takeError());
+    channel.send(makeMessage(needsSearch ? MessageKind::NeedsSearch
+                                         : MessageKind::Failure,
+                             json::Object{{"code", *error.get("code")}},
+                             error.getString("message")->str()));
+  }
+
+  const Preferences &preferences;
+  Channel &channel;
+  Monitor &monitor;
+  std::shared_ptr<Parser> parser;
+  /// Waits for the first job, since only a job has a listener.
+  std::string dialectProblem;
+  std::optional<Search> search;
+  std::map<int64_t, std::unique_ptr<WorkerFile>> files;
+};
+
+} // namespace
+
+void serveJobs(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
+               bool maySearch) {
+  Workspace workspace(setup, channel, monitor, maySearch);
+  while (std::optional<Message> message = channel.receive())
+    workspace.handle(std::move(*message));
+}
+
+} // namespace memlint::lsp

@@ -1,0 +1,44 @@
+#include "server/lsp/OpenFile.h"
+#include "server/lsp/handlers/Handlers.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace memlint::lsp {
+
+Response handleToBytecode(Request &request) {
+  const WorkerFile &file = *request.file;
+  Expected<std::string> bytecode = request.parser.convertToBytecode(
+      request.getText().str(), file.path.empty() ? file.uri : file.path);
+  if (!bytecode)
+    return bytecode.takeError();
+  return json::Object{{"output", encodeBase64(*bytecode)}};
+}
+
+Response handleFromBytecode(Request &request) {
+  Expected<StringRef> uri = readString(request.params, "uri");
+  if (!uri)
+    return uri.takeError();
+  std::optional<std::string> path = getLocalPath(*uri);
+  if (!path)
+    return makeError(ErrorCode::InvalidParams, *uri + " is not a local file");
+
+  uint64_t size = 0;
+  if (std::error_code code = sys::fs::file_size(*path, size))
+    return createFileError(*path, code);
+  if (Error error = checkFileSize(size))
+    return createFileError(*path, std::move(error));
+  auto bytecode = MemoryBuffer::getFile(*path);
+  if (!bytecode)
+    return createFileError(*path, bytecode.getError());
+
+  Expected<std::string> text =
+      request.parser.convertFromBytecode((*bytecode)->getBuffer());
+  if (!text)
+    return createFileError(*path, text.takeError());
+  return json::Object{{"output", std::move(*text)}};
+}
+
+} // namespace memlint::lsp
