@@ -35,8 +35,8 @@ int runLanguageServer(const mlir::DialectRegistry &registry,
     if (!scheduler.wait(STDIN_FILENO))
       continue;
     char bytes[64 << 10];
-    ssize_t count =
-        sys::RetryAfterSignal(-1, ::read, STDIN_FILENO, bytes, sizeof(bytes));
+    ssize_t count = sys::RetryAfterSignal(-1, ::read, STDIN_FILENO, &bytes[0],
+                                          sizeof(bytes));
     hasInput = count > 0 || (count < 0 && errno == EAGAIN);
     if (count > 0)
       reader.append({bytes, size_t(count)});

@@ -26,6 +26,8 @@ public:
 
   /// Takes in what the lane's worker has done, and keeps it busy.
   void advance(Lane &lane) {
+    // Reading a file may take any time, and only a unit can be quarantined.
+    lane.supervisor.excuseIfBetweenUnits();
     auto event = lane.supervisor.takeEvent();
     if (auto *result = std::get_if<Message>(&event))
       finish(lane, std::move(*result));

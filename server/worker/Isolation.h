@@ -17,7 +17,8 @@ namespace memlint {
 /// it captures is that worker's own copy, and lasts from one job to the next.
 /// It calls `Monitor::attach` on each parser that it makes, and `keepAlive`
 /// during a long search. If the worker crashes, or gives no sign of life for
-/// `timeout`, the job runs again with the guilty unit quarantined.
+/// `timeout` within a unit, the job runs again with the guilty unit
+/// quarantined.
 ///
 /// `done` runs in this process, in the order of the jobs. It gets an error for
 /// a job that kept failing. This process must have no other thread.

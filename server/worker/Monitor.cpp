@@ -15,7 +15,7 @@ namespace {
 /// The unit that one thread works on, and its first error.
 struct Slot {
   std::atomic<bool> isTaken;
-  bool isActive;
+  std::atomic<bool> isActive;
   bool hasCrashed;
   UnitKey key;
   TextRange errorRange;
@@ -118,8 +118,8 @@ const std::atomic<bool> &Monitor::getCancelFlag() const {
 }
 
 void Monitor::onBegin(UnitKey key) {
-  getThreadState(record->slots).enter(key);
   keepAlive();
+  getThreadState(record->slots).enter(key);
 }
 
 void Monitor::onError(UnitKey, const Finding &error) {
@@ -155,6 +155,11 @@ void Monitor::setCancelled(bool isCancelled) {
 
 Monitor::Clock::time_point Monitor::getLastSignOfLife() const {
   return Clock::time_point(Clock::duration(record->lastSignOfLife));
+}
+
+bool Monitor::isInUnit() const {
+  return any_of(record->slots,
+                [](const Slot &slot) { return slot.isActive.load(); });
 }
 
 Quarantine Monitor::collectUnits(bool onlyCrashed) const {

@@ -46,6 +46,7 @@ public:
 
   void setCancelled(bool isCancelled);
   Clock::time_point getLastSignOfLife() const;
+  bool isInUnit() const;
   /// The unit of the thread that crashed, with the error that it had reported.
   Quarantine getCrashedUnits() const;
   Quarantine getUnfinishedUnits() const;

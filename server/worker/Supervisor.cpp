@@ -35,6 +35,11 @@ void Supervisor::beginJob(Seconds jobTimeout, Attempts &jobAttempts) {
   monitor.keepAlive();
 }
 
+void Supervisor::excuseIfBetweenUnits() {
+  if (!monitor.isInUnit())
+    monitor.keepAlive();
+}
+
 Supervisor::Seconds Supervisor::getTimeLeft() const {
   return timeout - (Monitor::Clock::now() - monitor.getLastSignOfLife());
 }

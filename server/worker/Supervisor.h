@@ -46,6 +46,8 @@ public:
   /// From now until `endJob`, the worker may go at most `timeout` without a
   /// sign of life. `attempts` must last that long.
   void beginJob(Seconds timeout, Attempts &attempts);
+  /// Restarts the deadline unless the worker is busy with a unit.
+  void excuseIfBetweenUnits();
   void endJob() { attempts = nullptr; }
   void cancelJob() { monitor.setCancelled(true); }
 
