@@ -22,3 +22,9 @@ add_custom_command(TARGET mlir-memlint POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:mlir-memlint>
           $<TARGET_FILE_DIR:mlir-memlint>/mlir-memlint-server)
 endif()
+
+# Diagnostics link to this page, which they find from the program's folder.
+if(EXISTS ${PROJECT_SOURCE_DIR}/docs/rules.md)
+configure_file(${PROJECT_SOURCE_DIR}/docs/rules.md
+               ${PROJECT_BINARY_DIR}/share/doc/mlir-memlint/rules.md COPYONLY)
+endif()

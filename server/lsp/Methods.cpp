@@ -7,9 +7,9 @@ namespace memlint::lsp {
 constexpr Method methods[] = {
     {"textDocument/publishDiagnostics", handleDiagnostics, OnEdit::Drop},
     {"workspace/executeCommand", handleCommand, OnEdit::Refuse,
-     "arguments.0.uri", "arguments.0.version"},
+     "arguments.0.uri", "arguments.0"},
     {"codeAction/resolve", handleResolveAction, OnEdit::Refuse, "data.uri",
-     "data.version"},
+     "data"},
     {"textDocument/codeAction", handleCodeActions, OnEdit::Refuse},
     {"textDocument/rename", handleRename, OnEdit::Refuse},
     {"textDocument/prepareRename", handlePrepareRename, OnEdit::Finish},

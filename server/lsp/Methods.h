@@ -28,8 +28,9 @@ struct Method {
   OnEdit onEdit;
   /// Where the parameters name an open file. Empty if they need none.
   llvm::StringLiteral uriPath = "textDocument.uri";
-  /// Where they name the version that the file must still have, if they do.
-  llvm::StringLiteral versionPath = "";
+  /// Where they hold a `Request::makeStamp` that must still be true, if they
+  /// do.
+  llvm::StringLiteral stampPath = "";
 };
 
 /// Its result is the parameters of the notification of the same name.

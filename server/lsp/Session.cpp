@@ -65,6 +65,13 @@ void Session::handleRequest(StringRef method, const json::Value &id,
     client.reply(id, std::move(error));
 }
 
+/// Editors count versions afresh when they reopen a file.
+static bool isCurrent(const json::Value &stamp, const OpenFile &file) {
+  return lookUp(stamp, "version") == file.getCurrent().number &&
+         lookUp(stamp, "file").getAsInteger().value_or(file.getId()) ==
+             file.getId();
+}
+
 Error Session::addJob(StringRef name, const json::Value &id, Params params) {
   const Method *method = findMethod(name);
   if (!method || method == &getDiagnosticsMethod())
@@ -75,8 +82,8 @@ Error Session::addJob(StringRef name, const json::Value &id, Params params) {
     if (Error error = findFile(params, method->uriPath).moveInto(file))
       return error;
   }
-  if (!method->versionPath.empty() &&
-      lookUp(params, method->versionPath) != file->getCurrent().number)
+  if (!method->stampPath.empty() &&
+      !isCurrent(lookUp(params, method->stampPath), *file))
     return makeError(ErrorCode::ContentModified,
                      "the file has changed since this fix was offered");
   if (method->onEdit == OnEdit::Refuse && !file->isInSync())

@@ -66,7 +66,7 @@ private:
     Settings settings;
     preferences.editor.applyTo(settings);
     files[id].reset(new WorkerFile{
-        uri.str(), getLocalPath(uri).value_or(""),
+        id, uri.str(), getLocalPath(uri).value_or(""),
         Document(SourceFile(std::move(text)), std::move(settings), {parser})});
   }
 

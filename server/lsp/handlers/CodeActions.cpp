@@ -87,14 +87,13 @@ private:
   }
 
   json::Object describe(const Action &action, StringRef kind) const {
+    json::Object data = request.makeStamp();
+    data["id"] = action.id;
+    data["target"] = request.encodeRange(action.target);
+    data["selection"] = request.encodeRange(selection);
     json::Object encoded{
-        {"title", action.title},
-        {"kind", kind},
-        {"data", json::Object{{"id", action.id},
-                              {"uri", request.file->uri},
-                              {"version", request.version},
-                              {"target", request.encodeRange(action.target)},
-                              {"selection", request.encodeRange(selection)}}}};
+        {"title", action.title}, {"kind", kind}, {"data", std::move(data)}};
+
     json::Array resolved;
     DenseSet<std::tuple<int, Offset, Offset>> keys;
     for (auto [code, range] : action.resolves)

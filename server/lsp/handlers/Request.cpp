@@ -78,12 +78,17 @@ json::Value Request::encodeEdits(ArrayRef<TextEdit> edits) const {
   return json::Object{{"documentChanges", std::move(changes)}};
 }
 
+json::Object Request::makeStamp() const {
+  return json::Object{
+      {"uri", file->uri}, {"version", version}, {"file", file->id}};
+}
+
 json::Value Request::encodeArenaCommand(StringRef title, Offset offset) const {
+  json::Object argument = makeStamp();
+  argument["id"] = getFix(FixId::Arena).name;
+  argument["position"] = encodePosition(offset);
   json::Array arguments;
-  arguments.push_back(json::Object{{"uri", file->uri},
-                                   {"version", version},
-                                   {"id", getFix(FixId::Arena).name},
-                                   {"position", encodePosition(offset)}});
+  arguments.push_back(std::move(argument));
   return json::Object{{"title", title.str()},
                       {"command", applyFixCommand},
                       {"arguments", std::move(arguments)}};

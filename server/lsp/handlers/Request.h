@@ -16,6 +16,7 @@ class Search;
 
 /// The worker's copy of an open file.
 struct WorkerFile {
+  int64_t id = 0;
   std::string uri;
   /// Empty unless it is a file on this machine.
   std::string path;
@@ -67,6 +68,8 @@ public:
   llvm::json::Value encodeLocation(TextRange range) const;
   /// A `WorkspaceEdit`, which names the version if the editor can check it.
   llvm::json::Value encodeEdits(llvm::ArrayRef<TextEdit> edits) const;
+  /// Names this very text, for an offer that the editor sends back later.
+  llvm::json::Object makeStamp() const;
   /// The command that applies `arena` to the function at the offset.
   llvm::json::Value encodeArenaCommand(llvm::StringRef title,
                                        Offset offset) const;
