@@ -15,5 +15,6 @@ target_sources(MemlintAnalyses PRIVATE
   SourceFile.cpp
   SourceText.cpp
   Text.cpp
+  UpstreamDialects.cpp
   Verification.cpp
 )

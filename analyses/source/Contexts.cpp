@@ -1,14 +1,10 @@
 #include "analyses/source/Contexts.h"
 
-#include "analyses/source/Parser.h"
-#include "analyses/source/Scanner.h"
 #include "mlir/Dialect/IRDL/IR/IRDL.h"
 #include "mlir/Dialect/IRDL/IRDLLoading.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/ExtensibleDialect.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/ThreadPool.h"
 
@@ -98,20 +94,6 @@ FailureOr<std::vector<std::string>> loadIrdl(MLIRContext &context,
 }
 
 } // namespace
-
-void registerUpstreamDialects(DialectRegistry &registry) {
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-}
-
-bool isUpstreamDialect(StringRef name) {
-  static const llvm::StringSet<> names = [] {
-    DialectRegistry registry;
-    registerAllDialects(registry);
-    return llvm::StringSet<>(llvm::from_range, registry.getDialectNames());
-  }();
-  return names.contains(name);
-}
 
 DiagnosticCapture::DiagnosticCapture(std::function<void(Diagnostic &)> handler)
     : handler(std::move(handler)),

@@ -35,6 +35,16 @@ constexpr unsigned maxRounds = 64;
 
 TextRange getFirstToken(StringRef text) { return Lexer(text).next().range(); }
 
+/// Projects add ops to the transform dialect, under prefixes of their own.
+bool isTransformExtension(StringRef name, MLIRContext &context) {
+  StringRef prefix = name.take_front(name.rfind('.') + 1);
+  return prefix.starts_with("transform.") &&
+         llvm::none_of(context.getRegisteredOperations(),
+                       [&](RegisteredOperationName known) {
+                         return known.getStringRef().starts_with(prefix);
+                       });
+}
+
 /// The outermost ops whose names are in the unit.
 void findOwnOps(const ParsedUnit::Impl &unit, Operation *parent,
                 SmallVectorImpl<Operation *> &ops) {
@@ -78,6 +88,7 @@ private:
   void keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
                         std::vector<SymbolEntry> &sound);
   Verdict verify(ParsedUnit::Impl &parsed, ArrayRef<Operation *> ops);
+  void addUnknownDialect(const UnknownDialect &dialect);
   void findUnknownDialects(const ParsedUnit::Impl &parsed);
   void report(const ParsedUnit::Impl &parsed, Code code,
               ArrayRef<RawError> errors);
@@ -145,6 +156,14 @@ bool UnitParser::hideOpAt(const Reading &reading) {
   if (token.is(TokenKind::Word) && !dialect.empty() &&
       !parser.contexts.isKnown(dialect))
     return options.forced.insert(offset).second;
+
+  if (message.ends_with("is unknown") &&
+      isTransformExtension(token.text, *reading.unit->context)) {
+    std::optional<TextRange> range = assembly->text.map(token.range());
+    if (range)
+      addUnknownDialect({token.text.rsplit('.').first.str(), *range});
+    return options.forced.insert(offset).second;
+  }
 
   bool isAtUnknown =
       token.is(TokenKind::Attribute, TokenKind::Type) &&
@@ -233,14 +252,14 @@ Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
                    {*survey, isPartial || hasBareScopes, mayExist});
 }
 
+void UnitParser::addUnknownDialect(const UnknownDialect &dialect) {
+  if (llvm::none_of(result.unknownDialects, [&](const UnknownDialect &seen) {
+        return seen.name == dialect.name;
+      }))
+    result.unknownDialects.push_back(dialect);
+}
+
 void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
-  auto add = [&](UnknownDialect dialect) {
-    auto seen = llvm::find_if(result.unknownDialects, [&](auto &other) {
-      return other.name == dialect.name;
-    });
-    if (seen == result.unknownDialects.end())
-      result.unknownDialects.push_back(std::move(dialect));
-  };
   parsed.root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     const auto *definition =
         op->isRegistered() ? nullptr : parsed.state.getOpDef(op);
@@ -249,9 +268,10 @@ void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
         parser.contexts.isKnown(name))
       return;
     if (std::optional<TextRange> range = parsed.toUnit(definition->loc))
-      add({name.str(), *range});
+      addUnknownDialect({name.str(), *range});
   });
-  llvm::for_each(survey->unknownInUnit, add);
+  for (const UnknownDialect &dialect : survey->unknownInUnit)
+    addUnknownDialect(dialect);
 }
 
 void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,

@@ -6,6 +6,7 @@
 
 #include "analyses/source/ParsedUnit.h"
 #include "analyses/source/SourceFile.h"
+#include "analyses/source/UpstreamDialects.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/SMLoc.h"
@@ -25,9 +26,6 @@ namespace memlint {
 /// fits in a stack of `parserStackBytes`.
 constexpr unsigned maxNestingDepth = 4000;
 constexpr unsigned parserStackBytes = 256U << 20;
-
-/// Adds every upstream dialect, with its extensions.
-void registerUpstreamDialects(mlir::DialectRegistry &registry);
 
 /// Hears of a parse while it runs, on the thread that runs it. MLIR can report
 /// the right error and then crash, so a supervised process passes these on at

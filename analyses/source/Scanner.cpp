@@ -1,6 +1,7 @@
 #include "analyses/source/Scanner.h"
 
 #include "analyses/source/Lexer.h"
+#include "analyses/source/UpstreamDialects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -326,8 +327,10 @@ void ItemScanner::recordNames() {
     }
     return recordSymbolUse();
   case Word:
-    if (token.text == "sym_name" && mayDefine && brackets.countParens() == 0 &&
-        brackets.countBraces() == 1 && !isInBody) {
+  case String:
+    if (token.getName() == "sym_name" && mayDefine &&
+        brackets.countParens() == 0 && brackets.countBraces() == 1 &&
+        !isInBody) {
       Lexer ahead = lexer;
       bool isAssigned = ahead.next().is(Equal);
       if (Token value = ahead.next(); isAssigned && value.is(String)) {

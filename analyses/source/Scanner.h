@@ -107,9 +107,6 @@ bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach);
 /// Whether the op is one of the modules whose body is always a scope.
 bool isModuleName(llvm::StringRef opName);
 
-/// Whether MLIR ships the dialect. Defined beside `registerUpstreamDialects`.
-bool isUpstreamDialect(llvm::StringRef name);
-
 } // namespace memlint
 
 #endif // MEMLINT_ANALYSES_SOURCE_SCANNER_H
