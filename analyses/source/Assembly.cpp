@@ -1,6 +1,7 @@
 #include "analyses/source/Assembly.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 
 #include <map>
 #include <set>

@@ -1,6 +1,7 @@
 #include "analyses/source/ExpectedErrors.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Regex.h"
 
 namespace memlint {

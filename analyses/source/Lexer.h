@@ -5,6 +5,7 @@
 #define MEMLINT_ANALYSES_SOURCE_LEXER_H
 
 #include "analyses/source/Text.h"
+#include "llvm/ADT/SmallVector.h"
 
 #include <string>
 

@@ -3,6 +3,7 @@
 #include "analyses/source/Lexer.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 
 namespace memlint {
 

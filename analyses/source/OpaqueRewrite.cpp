@@ -2,6 +2,8 @@
 
 #include "analyses/source/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/Twine.h"
 
 namespace memlint {
 namespace {
