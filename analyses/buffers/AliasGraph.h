@@ -39,7 +39,8 @@ struct Reach {
   Time earliestAlias = never;
   /// One op of each kind, or null.
   mlir::Operation *read = nullptr, *capture = nullptr, *returned = nullptr,
-                  *hold = nullptr, *addressTaken = nullptr, *stored = nullptr;
+                  *hold = nullptr, *addressTaken = nullptr, *stored = nullptr,
+                  *compared = nullptr;
   /// One free, and one in another block than that.
   const FreeSite *free = nullptr, *freeElsewhere = nullptr;
   bool hasSeveralFrees = false;
@@ -57,7 +58,13 @@ struct Buffer {
   /// Buffers that share a free, directly or through a chain, share a group.
   unsigned group = 0;
   Reach reach;
+
+  mlir::Block *getBlock() const { return mlir::Value(value).getParentBlock(); }
 };
+
+/// Loose ops in a module are a fragment, and a GPU's workgroup and private
+/// memory goes away with the kernel. Any other heap buffer needs a free.
+bool needsFree(const Buffer &buffer);
 
 struct Group {
   llvm::SmallVector<const Buffer *, 1> buffers;
@@ -101,7 +108,8 @@ public:
   /// The frees that may release the buffer, in time order.
   llvm::SmallVector<const FreeSite *> getFrees(const Buffer &buffer) const;
 
-  /// The values on a shortest way from the buffer to `value`, without the first.
+  /// The values on a shortest way from the buffer to `value`, without the
+  /// first.
   llvm::SmallVector<mlir::Value> getChain(const Buffer &buffer,
                                           mlir::Value value) const;
 

@@ -9,6 +9,9 @@
 
 namespace memlint {
 
+/// The op's name in single quotes, for a message.
+std::string quote(mlir::Operation *op);
+
 /// Why a buffer cannot be given static storage.
 struct Obstacle {
   /// Completes "%a ...", as in "has a dynamic shape".
@@ -38,6 +41,9 @@ public:
   /// Whether an op of this unit, and not a callee, allocates it on the heap.
   static bool isHeapAlloc(const Buffer &buffer);
 
+  /// A free of a heap alloc that is in another block, or null.
+  const FreeSite *findCrossBlockFree(const Buffer &buffer) const;
+
   /// An op that may use the buffer at a time that we cannot tell: it keeps the
   /// buffer or its address, or runs asynchronously. Null if there is none.
   mlir::Operation *findUntimedUse(const Buffer &buffer) const;
@@ -58,6 +64,9 @@ public:
   std::optional<Obstacle> findLifetimeObstacle(const Buffer &buffer,
                                                bool mayEscape = false) const;
 
+  /// Why the size of a `memref.alloc` is not a known constant.
+  static std::optional<Obstacle> findSizeObstacle(const Buffer &buffer);
+
   /// Why one of the group's frees cannot be deleted from the text.
   std::optional<Obstacle> findFreeObstacle(const Group &group) const;
 
@@ -66,6 +75,12 @@ public:
 
   /// The name in the text, with its `%`.
   std::string getName(mlir::Value value) const;
+
+  /// Where to show something about the op: its text without `loc()`, or just up
+  /// to its name if it has regions.
+  TextRange getRange(mlir::Operation *op) const;
+  /// Where to show something about the value's definition.
+  TextRange getRange(mlir::Value value) const;
 
   /// One clause that names the culprit, as in "it shares a free with %b, which
   /// has a dynamic shape".

@@ -38,6 +38,8 @@ struct Effect {
     /// Looks at sizes or at the address, and not at the contents.
     Inspect,
     TakeAddress,
+    /// Tests whether it is the same buffer as others, to decide what to free.
+    Compare,
     /// Starts a use that may go on after the op, as a DMA does.
     Hold,
     Free,
@@ -59,6 +61,9 @@ struct Effect {
 
 bool isBufferType(mlir::Type type);
 
+/// Without `@`, and with `::` between the parts of a nested symbol.
+std::string getSymbolPath(mlir::SymbolRefAttr symbol);
+
 /// The symbol path that a direct call names; empty for any other op.
 std::string getCalleeName(mlir::Operation *op);
 
@@ -74,6 +79,13 @@ public:
   EffectModel(const Timeline &timeline, SummaryLookup summaries,
               const Declarations &declarations);
 
+  bool hasEffect(mlir::Operation *op, Effect::Kind kind,
+                 mlir::Value value = {}) const {
+    return llvm::any_of(getEffects(op), [&](const Effect &effect) {
+      return effect.kind == kind && (!value || effect.value == value);
+    });
+  }
+
   /// Defines come last. The root's effects define its arguments.
   llvm::ArrayRef<Effect> getEffects(mlir::Operation *op) const;
 
@@ -81,9 +93,9 @@ public:
     return isBufferType(value.getType()) || addresses.contains(value);
   }
 
-  /// A container is a local memref of buffers, flags or addresses that only
-  /// loads and stores reach, so that its cells can be followed. Gives the
-  /// container that `value` is or casts, or null.
+  /// A container is a local memref of buffers, flags, addresses or one tested
+  /// integer that only loads and stores reach, so that its cells can be
+  /// followed. Gives the container that `value` is or casts, or null.
   mlir::Value getContainer(mlir::Value value) const;
 
   /// Whether the value is a memref that only feeds a dealloc helper.

@@ -11,8 +11,8 @@ namespace memlint {
 /// of the op and of its terminators.
 bool hasForwardingRegions(mlir::Operation *op);
 
-/// Calls `visit(from, to)` for each value that the op may hand on. Returns false
-/// for an op that does anything else with its operands.
+/// Calls `visit(from, to)` for each value that the op may hand on. Returns
+/// false for an op that does anything else with its operands.
 bool forEachForward(mlir::Operation *op,
                     llvm::function_ref<void(mlir::Value, mlir::Value)> visit);
 

@@ -12,8 +12,11 @@
 namespace memlint {
 
 /// The bytes from the first element's allocation to the end of the last.
-/// Nothing if the shape, the strides or the element's size is not known.
+/// Nothing if the shape, the strides or the element's size is not known, or if
+/// the size overflows a signed 64-bit integer.
 std::optional<uint64_t> getByteSize(mlir::Type type);
+
+bool hasKnownSize(mlir::Type element);
 
 /// The elements that a memref of static shape and strides spans, from index 0
 /// of its allocation.

@@ -92,7 +92,8 @@ public:
   /// The innermost op around the block that is not known to be sequential.
   mlir::Operation *getConcurrentParent(mlir::Block *block) const;
 
-  /// The span of `op`, widened to every loop around it that began after `since`.
+  /// The span of `op`, widened to every loop around it that began after
+  /// `since`.
   Span widen(mlir::Operation *op, Time since) const;
 
 private:

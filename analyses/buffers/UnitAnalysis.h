@@ -71,6 +71,9 @@ public:
   /// Whether any op in the unit frees a buffer.
   bool hasFree() const;
 
+  /// Whether `planMemory` gives a plan.
+  bool allocates() const;
+
   /// The number of ops at which an error is possible but was not proved, and so
   /// is not reported. A fix must not raise it.
   unsigned countDoubts() const;

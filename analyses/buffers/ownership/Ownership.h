@@ -26,6 +26,8 @@ struct Circumstance {
   mlir::Value condition;
   /// For a loop, `holds` says whether it runs more than this many times.
   std::optional<unsigned> iterations;
+  /// For a switch, `holds` says whether `condition` has this value.
+  std::optional<int64_t> label;
   bool holds = false;
 };
 
@@ -36,7 +38,8 @@ struct Fault {
   mlir::Operation *op;
   /// The name through which `op` reaches the buffer.
   mlir::Value value;
-  const Buffer *buffer;
+  /// Null if the analysis lost track of where it came from.
+  const Buffer *buffer = nullptr;
   /// What freed the buffer, if that is known.
   mlir::Operation *freedBy = nullptr;
   /// The loop op or header terminator, if it takes a later iteration.
@@ -68,7 +71,7 @@ struct Gap {
 };
 
 struct Ownership {
-  /// In time order of their ops.
+  /// In the order in which they were found.
   std::vector<Fault> faults;
   /// By buffer id.
   std::vector<Verdict> verdicts;

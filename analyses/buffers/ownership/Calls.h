@@ -1,0 +1,21 @@
+// Makes a function's summary, and applies one at a call.
+
+#ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CALLS_H
+#define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CALLS_H
+
+#include "analyses/buffers/CallSummary.h"
+#include "analyses/buffers/ownership/Machine.h"
+
+namespace memlint::ownership {
+
+/// `exit` joins the function's returns. Objects before `firstLocal` are its
+/// arguments and the globals.
+SummaryRef summarise(Machine &machine, const Edge &exit, ObjectId firstLocal);
+
+/// Uses and frees the call's arguments, and binds its results.
+void applySummary(Machine &machine, mlir::Operation *call,
+                  const CallSummary &summary);
+
+} // namespace memlint::ownership
+
+#endif // MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CALLS_H

@@ -1,0 +1,100 @@
+// What the diagrams' variables mean, and which path the analysis is on.
+//
+// A subject is an unknown integer. Its variables only ever say whether it is
+// at most some constant, and are encoded so that every assignment of them is
+// possible. Different subjects may depend on each other in ways that we do not
+// model; their roots say when they might.
+
+#ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CONDITIONS_H
+#define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CONDITIONS_H
+
+#include "analyses/buffers/ownership/Diagrams.h"
+
+#include <limits>
+
+namespace memlint::ownership {
+
+/// A set of the things that a subject is computed from.
+using Roots = uint64_t;
+constexpr Roots allRoots = ~Roots(0);
+/// Arguments share the other bits.
+constexpr unsigned argumentRootCount = 62;
+constexpr Roots counterRoot = Roots(1) << 62;
+/// For what depends on no argument, such as a thread id.
+constexpr Roots ambientRoot = Roots(1) << 63;
+
+struct Subject {
+  int64_t min = std::numeric_limits<int64_t>::min();
+  int64_t max = std::numeric_limits<int64_t>::max();
+  Roots roots = allRoots;
+  /// It stands for what the analysis forgot, so some of its values may be
+  /// impossible. No fault may depend on it.
+  bool isUncertain = false;
+  /// Set for an argument of the function, which callers choose freely.
+  std::optional<unsigned> argument;
+  /// The path on which it was first tested. A test goes both ways there.
+  Node context = always;
+  /// "At most this constant", in ascending order.
+  llvm::SmallVector<std::pair<int64_t, Node>, 1> thresholds;
+};
+
+class Conditions : public Diagrams {
+public:
+  using Diagrams::Diagrams;
+
+  /// When the op at hand runs.
+  Node path = always;
+  /// Holds in every execution that gets as far as the analysis has.
+  struct Assumptions {
+    Node all = always;
+    /// Those made since the current pass over a loop began.
+    Node recent = always;
+  } assumptions;
+
+  void ruleOut(Node condition) {
+    assumptions = {butNot(assumptions.all, condition),
+                   butNot(assumptions.recent, condition)};
+  }
+  void assume(Node condition) { ruleOut(butNot(path, condition)); }
+
+  /// Returns the leaf for a new subject.
+  Node addSymbol(Subject subject);
+  /// A new condition for a subject that is 0 or 1.
+  Node addFlag(Subject subject);
+  Node addUncertain() { return addFlag({.isUncertain = true}); }
+
+  const Subject &getSubject(unsigned id) const { return subjects[id]; }
+  const Subject &getOwner(Variable variable) const {
+    return subjects[getSubjectId(variable)];
+  }
+  unsigned getSubjectId(Variable variable) const {
+    return owners[variable - 1];
+  }
+
+  /// The leaf as a subject: its range, its roots and whether it is uncertain.
+  Subject describe(Node leaf) const;
+
+  /// These take integer diagrams, and compare with sign.
+  Node isAtMost(Node lhs, Node rhs);
+  Node isLess(Node lhs, Node rhs) { return negate(isAtMost(rhs, lhs)); }
+  Node isEqual(Node lhs, Node rhs);
+  Node isLessUnsigned(Node lhs, Node rhs);
+
+  /// Narrows conditions that may overlap until exactly one holds wherever any
+  /// did. Which one is uncertain.
+  llvm::SmallVector<Node> pickOne(llvm::ArrayRef<Node> candidates);
+
+private:
+  Node testSubject(unsigned id, int64_t limit);
+  Node compareLeaves(Node lhs, Node rhs);
+  unsigned getDifference(unsigned lhs, unsigned rhs);
+
+  std::vector<Subject> subjects;
+  std::vector<unsigned> owners;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> differences;
+  llvm::DenseMap<std::pair<unsigned, int64_t>, Node> extraTests;
+};
+
+} // namespace memlint::ownership
+
+#endif // MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CONDITIONS_H

@@ -1,0 +1,157 @@
+#include "analyses/buffers/ownership/Deallocs.h"
+
+#include "analyses/buffers/ownership/Containers.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+
+namespace memlint::ownership {
+
+namespace {
+/// Objects, each a member under its own condition.
+class ObjectSet {
+public:
+  explicit ObjectSet(Machine &machine)
+      : conditions(machine.conditions), heap(machine.heap) {}
+
+  void add(Node value, Node when = always) {
+    for (Target target : heap.getTargets(value, when)) {
+      auto [entry, isNew] = members.try_emplace(target.id, never);
+      entry->second = conditions.either(target.guard, entry->second);
+      if (isNew && heap.isVague(target.id))
+        vague.push_back(target.id);
+    }
+  }
+
+  Node contains(ObjectId id) {
+    Node found = members.lookup(id);
+    auto consider = [&](ObjectId other) {
+      if (other != id)
+        found = conditions.either(
+            conditions.both(heap.mayCoincide(id, other), members[other]),
+            found);
+    };
+    if (heap.isVague(id))
+      llvm::for_each(members.keys(), consider);
+    else
+      llvm::for_each(vague, consider);
+    return found;
+  }
+
+  Node containsValue(Node value) {
+    return heap.gather(value, [&](ObjectId id) { return contains(id); });
+  }
+
+  llvm::MapVector<ObjectId, Node> members;
+
+private:
+  Conditions &conditions;
+  Heap &heap;
+  SmallVector<ObjectId> vague;
+};
+} // namespace
+
+void runBufferizationDealloc(Machine &machine, Operation *op) {
+  Conditions &conditions = machine.conditions;
+  auto dealloc = cast<bufferization::DeallocOp>(op);
+  auto get = [&](Value value) {
+    return conditions.simplify(machine.values.get(value), conditions.path);
+  };
+  if (llvm::any_of(op->getOperands(), [&](Value operand) {
+        return machine.heap.hasTooManyTargets(get(operand));
+      })) {
+    machine.reporter.addGap(
+        op, "it may free too many different buffers to follow each");
+    machine.reporter.markUseful(op);
+    for (Value memref : dealloc.getMemrefs())
+      machine.lose(get(memref), conditions.path);
+    for (Value flag : op->getResults())
+      machine.values.bind(flag, conditions.addUncertain());
+    return;
+  }
+
+  ObjectSet listed(machine), retained(machine);
+  DenseMap<ObjectId, Value> names;
+  for (auto [memref, condition] :
+       llvm::zip(dealloc.getMemrefs(), dealloc.getConditions())) {
+    machine.reporter.decide({op, condition}, get(condition));
+    size_t known = listed.members.size();
+    listed.add(get(memref), get(condition));
+    for (ObjectId id : llvm::drop_begin(listed.members.keys(), known))
+      names[id] = memref;
+  }
+  for (auto [memref, flag] :
+       llvm::zip(dealloc.getRetained(), op->getResults())) {
+    retained.add(get(memref));
+    machine.values.bind(flag, listed.containsValue(get(memref)));
+    if (!flag.use_empty())
+      machine.reporter.markUseful(op);
+  }
+  for (auto [id, guard] : listed.members)
+    machine.free(op, names[id], conditions.makeLeaf({Leaf::Object, id}),
+                 conditions.butNot(guard, retained.contains(id)));
+}
+
+/// The container's cells in order, if all of them are known.
+static std::optional<SmallVector<Node>> readAll(Machine &machine,
+                                                Value memref) {
+  std::optional<ObjectId> container = findContainer(machine, memref);
+  if (!container)
+    return std::nullopt;
+  auto type = cast<MemRefType>(machine.model.getContainer(memref).getType());
+  if (type.getRank() != 1 || !type.hasStaticShape())
+    return std::nullopt;
+  SmallVector<Node> cells;
+  for (Field cell = 0; cell != type.getDimSize(0); ++cell) {
+    Node held = machine.heap.resolve(machine.conditions.simplify(
+        machine.heap.read(*container, cell), machine.conditions.path));
+    auto isKnown = [&](Node leaf) {
+      return type.getElementType().isIndex()
+                 ? machine.heap.getId(leaf).has_value()
+                 : leaf <= always;
+    };
+    if (!llvm::all_of(machine.conditions.getLeaves(held), isKnown) ||
+        machine.heap.hasTooManyTargets(held))
+      return std::nullopt;
+    cells.push_back(held);
+  }
+  return cells;
+}
+
+void runDeallocHelper(Machine &machine, Operation *call) {
+  Conditions &conditions = machine.conditions;
+  auto entries = readAll(machine, call->getOperand(0));
+  auto kept = readAll(machine, call->getOperand(1));
+  auto flags = readAll(machine, call->getOperand(2));
+  std::optional<ObjectId> shouldFree =
+      findContainer(machine, call->getOperand(3));
+  std::optional<ObjectId> isOwned = findContainer(machine, call->getOperand(4));
+  if (!entries || !kept || !flags || !shouldFree || !isOwned) {
+    for (Value operand : call->getOperands())
+      if (std::optional<ObjectId> container = findContainer(machine, operand))
+        clearCells(machine, *container);
+    return;
+  }
+
+  auto store = [&](ObjectId container, Field cell, Node value) {
+    machine.heap.write(container, cell,
+                       conditions.choose(conditions.path, value,
+                                         machine.heap.read(container, cell)));
+  };
+  // An earlier entry hides a later one whatever its own condition is.
+  ObjectSet hidden(machine), listed(machine);
+  for (Node value : *kept)
+    hidden.add(value);
+  for (auto [cell, entry] : llvm::enumerate(llvm::zip(*entries, *flags))) {
+    auto [value, flag] = entry;
+    store(*shouldFree, cell,
+          flag == never ? never
+                        : conditions.butNot(flag, hidden.containsValue(value)));
+    hidden.add(value);
+    listed.add(value, flag);
+  }
+  for (auto [cell, value] : llvm::enumerate(*kept))
+    store(*isOwned, cell, listed.containsValue(value));
+}
+
+} // namespace memlint::ownership

@@ -1,0 +1,208 @@
+#include "analyses/buffers/ownership/Heap.h"
+
+namespace memlint::ownership {
+
+Node Heap::create(Node storage, Node site, Node guard) {
+  ObjectId id = size();
+  objects.push_back({storage, site});
+  write(id, field::exists, guard);
+  return conditions.makeLeaf({Leaf::Object, id});
+}
+
+Node Heap::create(Storage storage, unsigned site, Node guard) {
+  return create(conditions.makeInteger(int64_t(storage)),
+                conditions.makeInteger(site), guard);
+}
+
+std::optional<ObjectId> Heap::getId(Node node) const {
+  if (!conditions.isLeaf(node) || conditions.getLeaf(node).kind != Leaf::Object)
+    return std::nullopt;
+  return conditions.getLeaf(node).id;
+}
+
+Node Heap::read(ObjectId id, Field field) const {
+  return fields.lookup_or({id, field}, field < 0 ? never : unset);
+}
+
+void Heap::write(ObjectId id, Field field, Node value) {
+  Node old = read(id, field);
+  if (old == value)
+    return;
+  journal.push_back({{id, field}, old});
+  if (fields.insert_or_assign({id, field}, value).second && field >= 0)
+    objects[id].cells.push_back(field);
+  if (field == field::freed && objects[id].isMemoised)
+    dangling.clear();
+}
+
+void Heap::raise(ObjectId id, Field field, Node guard) {
+  // What holds wherever the object exists may as well hold everywhere.
+  Node exists = read(id, field::exists);
+  Node raised = conditions.either(guard, read(id, field));
+  write(id, field, raised == exists && raised != never ? always : raised);
+}
+
+Node Heap::hasStorage(ObjectId id, Storage storage) {
+  return conditions.map(objects[id].storage, [&](Node leaf) {
+    return conditions.getInteger(leaf) == int64_t(storage) ? always : never;
+  });
+}
+
+bool Heap::hasTooManyTargets(Node value) {
+  return conditions.getWeight(value) > maxTargets &&
+         conditions.getLeaves(value).size() > maxTargets;
+}
+
+llvm::SmallVector<Target, 2> Heap::getTargets(Node value, Node guard) {
+  llvm::SmallVector<Target, 2> targets;
+  if (guard == never)
+    return targets;
+  if (conditions.isLeaf(value) || hasTooManyTargets(value)) {
+    for (Node leaf : conditions.getLeaves(value))
+      if (std::optional<ObjectId> id = getId(leaf))
+        targets.push_back({*id, guard});
+    return targets;
+  }
+  for (Case one : conditions.split(value, guard))
+    if (std::optional<ObjectId> id = getId(one.leaf))
+      targets.push_back({*id, one.guard});
+  return targets;
+}
+
+Node Heap::isDangling(Node value) {
+  if (std::optional<ObjectId> id = getId(value))
+    return read(*id, field::freed);
+  return conditions.map(
+      value,
+      [&](Node leaf) {
+        std::optional<ObjectId> id = getId(leaf);
+        if (!id)
+          return never;
+        objects[*id].isMemoised = true;
+        return read(*id, field::freed);
+      },
+      dangling);
+}
+
+bool Heap::isVague(ObjectId id) const {
+  std::optional<int64_t> storage = conditions.getInteger(objects[id].storage);
+  return storage != int64_t(Storage::Heap) &&
+         storage != int64_t(Storage::Stack);
+}
+
+Node Heap::mayCoincide(ObjectId lhs, ObjectId rhs) {
+  if (!isVague(lhs) && !isVague(rhs))
+    return never;
+  auto isLocal = [&](ObjectId id) {
+    return conditions.either(hasStorage(id, Storage::Heap),
+                             hasStorage(id, Storage::Stack));
+  };
+  // A local buffer can come back from outside only once it has escaped.
+  auto canComeBack = [&](ObjectId local, ObjectId other) {
+    return conditions.both(read(local, field::escaped),
+                           hasStorage(other, Storage::Foreign));
+  };
+  Node possible = conditions.choose(
+      isLocal(lhs), canComeBack(lhs, rhs),
+      conditions.choose(isLocal(rhs), canComeBack(rhs, lhs), always));
+  if (possible == never)
+    return never;
+  auto [entry, isNew] =
+      coincidences.try_emplace({std::min(lhs, rhs), std::max(lhs, rhs)}, never);
+  if (isNew)
+    entry->second = conditions.addUncertain();
+  return conditions.both(entry->second, possible);
+}
+
+Node Heap::haveSameAddress(Node lhs, Node rhs) {
+  return conditions.map(lhs, [&](Node leftLeaf) {
+    return conditions.map(rhs, [&](Node rightLeaf) {
+      std::optional<ObjectId> left = getId(leftLeaf), right = getId(rightLeaf);
+      if (!left || !right || (left == right && objects[*left].isSliced))
+        return conditions.addUncertain();
+      return left == right ? always : mayCoincide(*left, *right);
+    });
+  });
+}
+
+Node Heap::gather(Node value, llvm::function_ref<Node(ObjectId)> get) {
+  return conditions.map(value, [&](Node leaf) {
+    std::optional<ObjectId> id = getId(leaf);
+    return id ? get(*id) : never;
+  });
+}
+
+Node Heap::createStandIn(Node value, Node guard) {
+  Node storage =
+      gather(value, [&](ObjectId id) { return objects[id].storage; });
+  Node site = gather(value, [&](ObjectId id) { return objects[id].site; });
+  Node standIn = create(storage, site, guard);
+  for (Field flag : {field::freed, field::escaped})
+    write(*getId(standIn), flag,
+          gather(value, [&](ObjectId id) { return read(id, flag); }));
+  return standIn;
+}
+
+Node Heap::merge(Node value, ObjectId first) {
+  // The others are known by their identity elsewhere.
+  auto isPlain = [&](Node leaf) {
+    std::optional<ObjectId> id = getId(leaf);
+    return id >= first && hasStorage(*id, Storage::Heap) == always &&
+           !objects[*id].isSliced;
+  };
+  Node moves =
+      conditions.both(conditions.path, conditions.map(value, [&](Node leaf) {
+        return isPlain(leaf) ? always : never;
+      }));
+  if (moves == never || hasTooManyTargets(value))
+    return value;
+
+  Node merged = createStandIn(conditions.simplify(value, moves), moves);
+  objects.back().storage = conditions.makeInteger(int64_t(Storage::Heap));
+  for (auto [id, guard] : getTargets(value, moves)) {
+    Node &successor = objects[id].successor;
+    successor = conditions.choose(guard, merged, successor);
+    write(id, field::exists, conditions.butNot(read(id, field::exists), guard));
+  }
+  hasMerged = true;
+  return conditions.simplify(conditions.choose(moves, merged, value),
+                             conditions.path);
+}
+
+Node Heap::detach(Node value) {
+  Node standIn = createStandIn(value, never);
+  standIns[value] = standIn;
+  return standIn;
+}
+
+Node Heap::resolve(Node value) {
+  if (hasMerged)
+    value = conditions.map(value, [&](Node leaf) {
+      std::optional<ObjectId> id = getId(leaf);
+      if (!id)
+        return leaf;
+      return conditions.map(objects[*id].successor, [&](Node successor) {
+        return successor == unset ? leaf : resolve(successor);
+      });
+    });
+  return standIns.lookup_or(value, value);
+}
+
+llvm::SmallVector<std::pair<Place, Node>>
+Heap::getChanges(Checkpoint since) const {
+  llvm::SmallVector<std::pair<Place, Node>> changes;
+  llvm::SmallDenseSet<Place> seen;
+  for (auto [place, old] : llvm::drop_begin(journal, since.journalSize))
+    if (place.first < since.objectCount && seen.insert(place).second &&
+        read(place.first, place.second) != old)
+      changes.emplace_back(place, old);
+  return changes;
+}
+
+void Heap::rollBack(Checkpoint to) {
+  for (; journal.size() > to.journalSize; journal.pop_back())
+    fields[journal.back().first] = journal.back().second;
+  dangling.clear();
+}
+
+} // namespace memlint::ownership

@@ -1,0 +1,75 @@
+// Runs a unit on the machine: ops in Interpreter.cpp, ops with regions in
+// Regions.cpp, and branches between blocks in Blocks.cpp.
+
+#ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_INTERPRETER_H
+#define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_INTERPRETER_H
+
+#include "analyses/buffers/ownership/Loops.h"
+
+namespace memlint::ownership {
+
+class Interpreter {
+public:
+  explicit Interpreter(Machine &machine);
+
+  /// Returns the summary, if the root is a function with a body.
+  SummaryRef run();
+
+private:
+  void defineInputs();
+  /// Runs every op of the block, and returns its terminator or null.
+  mlir::Operation *runOps(mlir::Block &block);
+  void runOp(mlir::Operation *op);
+  void applyEffects(mlir::Operation *op);
+  void applyView(mlir::Operation *op, const Effect &view);
+  void checkStoredStack(mlir::Operation *store, mlir::Value value);
+  void checkScopeEnd(mlir::Operation *terminator);
+  Node isOnStackOf(mlir::Operation *scope, Node value);
+
+  void runRegionOp(mlir::Operation *op);
+  void runBranch(mlir::Operation *op);
+  llvm::SmallVector<Node> getRegionGuards(mlir::Operation *op);
+  void runScope(mlir::Operation *op);
+  void runFor(mlir::Operation *op);
+  void runWhile(mlir::Operation *op);
+  void runTask(mlir::Operation *op);
+  void runUnordered(mlir::Operation *op);
+  void finishOp(mlir::Operation *op, const Edge &edge);
+
+  /// The edges that are on their way, by target.
+  using Pending = llvm::MapVector<mlir::Block *, llvm::SmallVector<Edge, 2>>;
+  /// Returns the join of the region's exits, with their operands.
+  Edge runRegion(mlir::Region &region, llvm::ArrayRef<Node> arguments);
+  void runBlock(mlir::Block &block, const Edge &entry, Pending &pending);
+  void runBlocks(llvm::ArrayRef<mlir::Block *> order, const Loop *current,
+                 Pending &pending);
+  void runCycle(llvm::ArrayRef<mlir::Block *> order, const Loop &cycle,
+                const Edge &entry, Pending &pending);
+  llvm::SmallVector<Node> getSuccessorGuards(mlir::Operation *op);
+  Node isCase(mlir::Operation *op, int64_t label);
+  Node test(mlir::Operation *op, mlir::Value condition);
+  llvm::SmallVector<Node> getAll(mlir::ValueRange range);
+
+  /// Whether anything in the op, or under it, can matter to a buffer.
+  bool hasEffects(mlir::Operation *op) const;
+
+  Machine &machine;
+  Conditions &conditions;
+  Heap &heap;
+  Values &values;
+  const Timeline &timeline;
+  const EffectModel &model;
+  /// By time: how many earlier ops have effects.
+  std::vector<unsigned> effectCounts;
+  llvm::DenseMap<mlir::Attribute, Node> globals;
+  /// Stores of stack buffers in containers, until their scope ends.
+  struct StackStore {
+    mlir::Operation *op;
+    Place place;
+  };
+  std::vector<StackStore> stackStores;
+};
+
+} // namespace memlint::ownership
+
+#endif // MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_INTERPRETER_H

@@ -1,0 +1,259 @@
+#include "analyses/buffers/ownership/Loops.h"
+
+#include "analyses/buffers/ownership/Fixpoint.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace memlint::ownership {
+
+/// By depth: how many iterations are followed exactly while the loop is certain
+/// to go on, and how many otherwise. A deeper loop gets one blind pass.
+static constexpr struct {
+  unsigned whenCertain, otherwise;
+} exactIterations[] = {{32, 3}, {8, 2}, {4, 2}, {2, 1}, {1, 1}, {0, 0}};
+static constexpr unsigned maxUnrolledOps = 20'000;
+static constexpr unsigned maxFixpointPasses = 32;
+
+namespace {
+class LoopRunner {
+public:
+  LoopRunner(Machine &machine, const Repetition &loop)
+      : machine(machine), conditions(machine.conditions), heap(machine.heap),
+        reporter(machine.reporter), loop(loop) {}
+
+  SmallVector<Edge> run(ArrayRef<Node> initial);
+
+private:
+  Step runPass(Edge head, Pass pass);
+  void leave(const Step &step);
+  void leaveCounted(Edge edge);
+  void leaveForGood(Step step);
+  bool managesBuffers() const;
+  bool runOnce(const Edge &head);
+  bool runFixpoint(const Edge &head, unsigned iteration,
+                   Heap::Checkpoint loopStart);
+  void runBlind(const Edge &head, unsigned iteration);
+  void runInTurn(Edge head);
+
+  Machine &machine;
+  Conditions &conditions;
+  Heap &heap;
+  Reporter &reporter;
+  const Repetition &loop;
+  SmallVector<Edge> exits, outcomes;
+};
+} // namespace
+
+Step LoopRunner::runPass(Edge head, Pass pass) {
+  conditions.path = head.guard;
+  llvm::SaveAndRestore firstOfPass(machine.firstOfPass, heap.size());
+  llvm::SaveAndRestore context(reporter.context);
+  if (pass.iteration != 0) {
+    reporter.context.loop = loop.op;
+    reporter.context.iteration = pass.iteration;
+  }
+  for (auto [value, node] : llvm::zip(loop.carried, head.values))
+    node = machine.fillIn(value.getType(), node);
+  return loop.step(head.values, pass);
+}
+
+void LoopRunner::leave(const Step &step) {
+  Node guard = never;
+  for (const Edge &exit : step.exits) {
+    guard = conditions.either(exit.guard, guard);
+    exits.push_back(exit);
+  }
+  outcomes.push_back({guard, step.results});
+}
+
+void LoopRunner::leaveCounted(Edge edge) {
+  conditions.path = edge.guard;
+  for (auto [value, node] : llvm::zip(loop.carried, edge.values))
+    node = machine.fillIn(value.getType(), node);
+  leave({{}, {{edge.guard}}, edge.values});
+}
+
+/// For a pass that stands for the last iteration. The way round is ruled out,
+/// and joins an exit so that the path after the loop is the one before it.
+void LoopRunner::leaveForGood(Step step) {
+  auto *exit = llvm::find_if(
+      step.exits, [](const Edge &edge) { return edge.guard != never; });
+  if (exit == step.exits.end())
+    return;
+  conditions.ruleOut(step.again.guard);
+  exit->guard = conditions.either(exit->guard, step.again.guard);
+  leave(step);
+}
+
+bool LoopRunner::managesBuffers() const {
+  for (Time time = loop.span.begin; time <= loop.span.end; ++time)
+    for (const Effect &effect :
+         machine.model.getEffects(machine.timeline.getOps()[time]))
+      if (effect.kind == Effect::Free || effect.kind == Effect::Put ||
+          effect.kind == Effect::Get ||
+          (effect.kind == Effect::Define && effect.storage == Storage::Heap))
+        return true;
+  return false;
+}
+
+/// Tries one pass for all iterations.
+bool LoopRunner::runOnce(const Edge &head) {
+  auto matters = [&](Value value) {
+    return machine.model.carriesBuffer(value) || value.getType().isInteger(1);
+  };
+  if (!loop.hasPlainExit || llvm::any_of(loop.carried, matters) ||
+      llvm::any_of(loop.results, matters) ||
+      machine.busyLoops.contains(loop.op))
+    return false;
+
+  Heap::Checkpoint start = heap.getCheckpoint();
+  Reporter::Mark mark = reporter.getMark();
+  llvm::SaveAndRestore assumptions(conditions.assumptions);
+  Node runs = loop.runsMoreThan
+                  ? conditions.both(loop.runsMoreThan(0), head.guard)
+                  : head.guard;
+  Step step = runPass({runs, SmallVector<Node>(head.values.size(), unset)},
+                      {Pass::Onward, 0});
+  Node leaves = step.exits.empty() ? never : step.exits.front().guard;
+  bool isDecided =
+      machine.checkLeaks(start.objectCount,
+                         conditions.either(leaves, step.again.guard)) &&
+      !reporter.hasDoubtsSince(mark);
+
+  SmallVector<std::pair<Place, Node>> changes = heap.getChanges(start);
+  heap.rollBack(start);
+  if (llvm::any_of(llvm::make_first_range(changes),
+                   [](Place place) {
+                     return place.second == field::freed || place.second >= 0;
+                   }) ||
+      (!isDecided && managesBuffers())) {
+    reporter.rollBack(mark);
+    machine.busyLoops.insert(loop.op);
+    return false;
+  }
+
+  // A cycle's counter is uncertain above, which can hide a use after a free.
+  if (!isDecided && !loop.runsMoreThan &&
+      machine.loopDepth < std::size(exactIterations)) {
+    llvm::SaveAndRestore depth(machine.loopDepth, machine.loopDepth + 1);
+    runPass(head, {Pass::Exact, 0});
+    llvm::append_range(changes, heap.getChanges(start));
+    heap.rollBack(start);
+  }
+  for (auto [id, field] : llvm::make_first_range(changes))
+    if (field == field::escaped || field == field::blamed)
+      heap.raise(id, field, runs);
+
+  SmallVector<Node> results;
+  for (Value result : loop.results)
+    results.push_back(result.getType().isIntOrIndex()
+                          ? machine.values.makeUnknown(result.getType())
+                          : unset);
+  if (loop.runsMoreThan || leaves != never)
+    leave({{},
+           {{head.guard, {}, leaves == never ? nullptr : step.exits[0].target}},
+           results});
+  return true;
+}
+
+bool LoopRunner::runFixpoint(const Edge &head, unsigned iteration,
+                             Heap::Checkpoint loopStart) {
+  llvm::SaveAndRestore isInFixpoint(machine.isInFixpoint, true);
+  Fixpoint fixpoint(machine, head, loopStart);
+  Reporter::Mark mark = reporter.getMark();
+  Conditions::Assumptions before = conditions.assumptions;
+  for (unsigned pass = 0; pass != maxFixpointPasses && fixpoint.isViable() &&
+                          !conditions.isExhausted();
+       ++pass) {
+    conditions.assumptions.recent = always;
+    conditions.path = head.guard;
+    Step step =
+        runPass({head.guard, fixpoint.install()}, {Pass::Onward, iteration});
+    if (fixpoint.extend(step.again)) {
+      reporter.rollBack(mark);
+      conditions.assumptions = before;
+      continue;
+    }
+    fixpoint.checkDropped(step.again);
+    if (loop.runsMoreThan) {
+      fixpoint.rollBack();
+      conditions.assumptions = before;
+      leaveCounted({head.guard, fixpoint.install()});
+    } else {
+      conditions.assumptions.recent =
+          conditions.both(conditions.assumptions.recent, before.recent);
+      leaveForGood(std::move(step));
+    }
+    return true;
+  }
+  return false;
+}
+
+void LoopRunner::runBlind(const Edge &head, unsigned iteration) {
+  reporter.addGap(loop.op, "its later iterations are too intricate to follow");
+  Edge unknown{head.guard, SmallVector<Node>(head.values.size(), unset)};
+  for (Node value : head.values)
+    machine.lose(value, head.guard);
+  Heap::Checkpoint start = heap.getCheckpoint();
+  Step step = runPass(unknown, {Pass::Blind, iteration});
+  for (Node value : step.again.values)
+    machine.lose(value, step.again.guard);
+  machine.forgetChanges(start, head.guard);
+  if (loop.runsMoreThan)
+    leaveCounted(unknown);
+  else
+    leaveForGood(std::move(step));
+}
+
+void LoopRunner::runInTurn(Edge head) {
+  if (machine.loopDepth >= std::size(exactIterations))
+    return runBlind(head, 0);
+  auto [whenCertain, otherwise] = exactIterations[machine.loopDepth];
+  if (machine.isInFixpoint)
+    otherwise = std::min(otherwise, 1U);
+  whenCertain = std::min(
+      whenCertain, maxUnrolledOps / (loop.span.end - loop.span.begin + 1));
+  llvm::SaveAndRestore depth(machine.loopDepth, machine.loopDepth + 1);
+
+  Heap::Checkpoint start = heap.getCheckpoint();
+  Node previous = head.guard;
+  for (unsigned iteration = 0;; ++iteration) {
+    if (loop.runsMoreThan && head.guard != never) {
+      conditions.path = head.guard;
+      Node goesOn = loop.runsMoreThan(iteration);
+      leaveCounted({conditions.butNot(head.guard, goesOn), head.values});
+      head.guard = conditions.both(goesOn, head.guard);
+    }
+    if (head.guard == never || conditions.isExhausted())
+      return;
+    if (iteration >= otherwise &&
+        (head.guard != previous || iteration >= whenCertain)) {
+      if (!runFixpoint(head, iteration, start))
+        runBlind(head, iteration);
+      return;
+    }
+    previous = head.guard;
+    Step step = runPass(head, {Pass::Exact, iteration});
+    leave(step);
+    head = std::move(step.again);
+  }
+}
+
+SmallVector<Edge> LoopRunner::run(ArrayRef<Node> initial) {
+  Edge head{conditions.path, SmallVector<Node>(initial)};
+  if (!runOnce(head))
+    runInTurn(head);
+  Edge outcome = machine.join(outcomes);
+  conditions.path = outcome.guard;
+  for (auto [result, node] : llvm::zip(loop.results, outcome.values))
+    machine.bindChoice(result, node);
+  return std::move(exits);
+}
+
+SmallVector<Edge> runLoop(Machine &machine, const Repetition &loop,
+                          ArrayRef<Node> initial) {
+  return LoopRunner(machine, loop).run(initial);
+}
+
+} // namespace memlint::ownership

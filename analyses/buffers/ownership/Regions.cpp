@@ -1,0 +1,273 @@
+#include "analyses/buffers/ownership/Interpreter.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IntegerSet.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace memlint::ownership {
+
+namespace {
+/// The induction variable of an `scf.for` or an `affine.for`.
+class Counter {
+public:
+  Counter(Machine &machine, Operation *loop);
+
+  Node getValue(unsigned iteration);
+  Node isInRange(Node value);
+  /// A new symbol for its value in any iteration from this one on.
+  Node getAnyValue(Value variable, Pass pass);
+
+private:
+  Node getBound(affine::AffineBound bound, bool isUpper);
+
+  Conditions &conditions;
+  Values &values;
+  Node lower, upper, step;
+  bool isUnsigned = false;
+};
+} // namespace
+
+Counter::Counter(Machine &machine, Operation *op)
+    : conditions(machine.conditions), values(machine.values) {
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    lower = values.get(loop.getLowerBound());
+    upper = values.get(loop.getUpperBound());
+    step = values.get(loop.getStep());
+    isUnsigned = loop.getUnsignedCmp();
+    return;
+  }
+  auto loop = cast<affine::AffineForOp>(op);
+  lower = getBound(loop.getLowerBound(), false);
+  upper = getBound(loop.getUpperBound(), true);
+  step = conditions.makeInteger(loop.getStepAsInt());
+}
+
+Node Counter::getBound(affine::AffineBound bound, bool isUpper) {
+  SmallVector<Value> operands(bound.operandBegin(), bound.operandEnd());
+  std::optional<Node> tightest;
+  for (AffineExpr expr : bound.getMap().getResults()) {
+    Node next = values.evaluate(expr, bound.getMap().getNumDims(), operands);
+    Node isLess = conditions.isLess(next, tightest.value_or(next));
+    tightest = conditions.choose(isUpper ? isLess : conditions.negate(isLess),
+                                 next, tightest.value_or(next));
+  }
+  return tightest.value_or(unset);
+}
+
+Node Counter::getValue(unsigned iteration) {
+  if (iteration == 0)
+    return lower;
+  int64_t distance;
+  if (std::optional<int64_t> stride = conditions.getInteger(step);
+      stride && !llvm::MulOverflow<int64_t>(*stride, iteration, distance))
+    return values.add(lower, distance);
+  return values.makeTerm({~uint64_t(iteration)}, {lower, step});
+}
+
+Node Counter::isInRange(Node value) {
+  return isUnsigned ? conditions.isLessUnsigned(value, upper)
+                    : conditions.isLess(value, upper);
+}
+
+Node Counter::getAnyValue(Value variable, Pass pass) {
+  Node first = getValue(pass.iteration);
+  if (isUnsigned || !conditions.isLeaf(first) || !conditions.isLeaf(upper))
+    return conditions.addSymbol({.isUncertain = true});
+  Subject from = conditions.describe(first), to = conditions.describe(upper);
+  Subject any{from.min, to.max > from.min ? to.max - 1 : from.min,
+              from.roots | to.roots | counterRoot,
+              pass.kind == Pass::Blind || from.isUncertain || to.isUncertain ||
+                  conditions.getInteger(step) != 1};
+  Node value = conditions.addSymbol(any);
+  if (llvm::any_of(variable.getUsers(),
+                   llvm::IsaPred<arith::CmpIOp, affine::AffineIfOp>))
+    conditions.assume(
+        conditions.both(isInRange(value), conditions.isAtMost(first, value)));
+  return value;
+}
+
+void Interpreter::finishOp(Operation *op, const Edge &edge) {
+  conditions.path = edge.guard;
+  for (auto [result, node] :
+       llvm::zip(op->getResults().take_back(edge.values.size()), edge.values))
+    machine.bindChoice(result, node);
+}
+
+SmallVector<Node> Interpreter::getRegionGuards(Operation *op) {
+  if (auto jump = dyn_cast<scf::IndexSwitchOp>(op)) {
+    SmallVector<Node> guards{always};
+    for (int64_t label : jump.getCases()) {
+      guards.push_back(conditions.both(isCase(op, label), guards.front()));
+      guards.front() = conditions.butNot(guards.front(), guards.back());
+    }
+    return guards;
+  }
+  Node holds = always;
+  if (auto branch = dyn_cast<affine::AffineIfOp>(op)) {
+    IntegerSet set = branch.getIntegerSet();
+    for (auto [expr, isEquality] :
+         llvm::zip(set.getConstraints(), set.getEqFlags())) {
+      Node value = values.evaluate(expr, set.getNumDims(), op->getOperands());
+      holds = conditions.both(isEquality ? conditions.isEqual(value, never)
+                                         : conditions.isAtMost(never, value),
+                              holds);
+    }
+    machine.reporter.decide({op}, holds);
+  } else {
+    holds = test(op, op->getOperand(0));
+  }
+  return {holds, conditions.negate(holds)};
+}
+
+void Interpreter::runBranch(Operation *op) {
+  Node path = conditions.path;
+  SmallVector<Edge, 2> exits;
+  for (auto [region, guard] :
+       llvm::zip(op->getRegions(), getRegionGuards(op))) {
+    conditions.path = conditions.both(guard, path);
+    exits.push_back(runRegion(region, {}));
+  }
+  finishOp(op, machine.join(exits));
+}
+
+void Interpreter::runScope(Operation *op) {
+  llvm::SaveAndRestore scope(
+      machine.scope, isa<memref::AllocaScopeOp>(op) ? op : machine.scope);
+  finishOp(op, runRegion(op->getRegion(0), {}));
+}
+
+void Interpreter::runFor(Operation *op) {
+  Counter counter(machine, op);
+  Region &body = op->getRegion(0);
+  auto runsMoreThan = [&](unsigned iterations) {
+    Node runs = counter.isInRange(counter.getValue(iterations));
+    machine.reporter.decide({.op = op, .iterations = iterations}, runs);
+    return runs;
+  };
+  auto step = [&](ArrayRef<Node> carried, Pass pass) {
+    SmallVector<Node> arguments{
+        pass.kind == Pass::Exact
+            ? counter.getValue(pass.iteration)
+            : counter.getAnyValue(body.getArgument(0), pass)};
+    llvm::append_range(arguments, carried);
+    return Step{runRegion(body, arguments)};
+  };
+  runLoop(machine,
+          {op, timeline.getSpan(op), body.getArguments().drop_front(),
+           op->getResults(), step, runsMoreThan},
+          getAll(cast<LoopLikeOpInterface>(op).getInits()));
+}
+
+void Interpreter::runWhile(Operation *op) {
+  auto loop = cast<scf::WhileOp>(op);
+  auto step = [&](ArrayRef<Node> carried, Pass pass) {
+    Edge before = runRegion(loop.getBefore(), carried);
+    if (before.guard == never)
+      return Step();
+    Node goesOn = before.values.front();
+    machine.reporter.decide({.op = op, .iterations = pass.iteration}, goesOn);
+    SmallVector<Node> forwarded(llvm::drop_begin(before.values));
+    conditions.path = conditions.both(goesOn, before.guard);
+    return Step{runRegion(loop.getAfter(), forwarded),
+                {{conditions.butNot(before.guard, goesOn)}},
+                forwarded};
+  };
+  runLoop(machine,
+          {op, timeline.getSpan(op), loop.getBeforeArguments(),
+           op->getResults(), step},
+          getAll(loop.getInits()));
+}
+
+void Interpreter::runTask(Operation *op) {
+  auto task = cast<async::ExecuteOp>(op);
+  Span span = timeline.getSpan(op);
+  bool mayFree = llvm::any_of(
+      timeline.getOps().slice(span.begin, span.end - span.begin),
+      [&](Operation *nested) { return model.hasEffect(nested, Effect::Free); });
+  llvm::SaveAndRestore scope(machine.scope, op);
+  Node path = conditions.path;
+  machine.tasks.run(op, mayFree, [&] {
+    Edge exit = runRegion(task.getBodyRegion(), getAll(task.getBodyOperands()));
+    exit.guard = path;
+    finishOp(op, exit);
+  });
+}
+
+/// For regions that may run any number of times, in any order.
+void Interpreter::runUnordered(Operation *op) {
+  Node path = conditions.path, runs = path;
+  bool runsTwice = false;
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(op);
+      loop && loop.getLoopLowerBounds() && loop.getLoopUpperBounds() &&
+      loop.getLoopSteps()) {
+    auto get = [&](OpFoldResult bound) {
+      std::optional<int64_t> constant = getConstantIntValue(bound);
+      return constant ? conditions.makeInteger(*constant)
+                      : values.get(cast<Value>(bound));
+    };
+    auto lowers = *loop.getLoopLowerBounds(),
+         uppers = *loop.getLoopUpperBounds();
+    for (auto [lower, upper, step] :
+         llvm::zip(lowers, uppers, *loop.getLoopSteps())) {
+      runs = conditions.both(conditions.isLess(get(lower), get(upper)), runs);
+      std::optional<int64_t> stride = getConstantIntValue(step);
+      runsTwice |= stride && conditions.isLess(values.add(get(lower), *stride),
+                                               get(upper)) != never;
+    }
+  }
+
+  bool isParallel = getRegionKind(op) == RegionKind::Parallel;
+  llvm::SaveAndRestore scope(machine.scope,
+                             isParallel ? machine.scope : nullptr);
+  llvm::SaveAndRestore firstOfPass(machine.firstOfPass, heap.size());
+  llvm::SaveAndRestore assumptions(conditions.assumptions);
+  llvm::SaveAndRestore context(machine.reporter.context);
+  machine.reporter.context.isUnderUnknownOp |= !isParallel;
+  for (Region &region : op->getRegions()) {
+    Heap::Checkpoint start = heap.getCheckpoint();
+    auto runOnce = [&] {
+      conditions.path = runs;
+      runRegion(region, {});
+    };
+    runOnce();
+    if (runsTwice &&
+        llvm::any_of(heap.getChanges(start), [](const auto &change) {
+          return change.first.second == field::freed;
+        })) {
+      machine.reporter.context.loop = op;
+      machine.reporter.context.iteration = 1;
+      runOnce();
+    }
+    machine.forgetChanges(start, path);
+  }
+  conditions.path = path;
+}
+
+void Interpreter::runRegionOp(Operation *op) {
+  if (isa<async::ExecuteOp>(op))
+    return runTask(op);
+  RegionKind kind = getRegionKind(op);
+  bool isCheap = kind == RegionKind::Branch || kind == RegionKind::Scope;
+  if (!hasEffects(op) && llvm::none_of(op->getResultTypes(), [&](Type type) {
+        return isCheap ? type.isIntOrIndex() : type.isInteger(1);
+      }))
+    return;
+  switch (kind) {
+  case RegionKind::Branch:
+    return runBranch(op);
+  case RegionKind::Scope:
+    return runScope(op);
+  case RegionKind::For:
+    return runFor(op);
+  case RegionKind::While:
+    return runWhile(op);
+  default:
+    return runUnordered(op);
+  }
+}
+
+} // namespace memlint::ownership

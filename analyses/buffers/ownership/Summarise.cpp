@@ -1,0 +1,199 @@
+#include "analyses/buffers/ownership/Calls.h"
+#include "analyses/buffers/ownership/Shapes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace memlint::ownership {
+
+using Result = CallSummary::Result;
+
+static constexpr unsigned maxOutcomes = 64;
+
+/// Returns the target for a condition on arguments alone, adding its tests.
+static unsigned addTests(Conditions &conditions, Node node,
+                         InputCondition &into, DenseMap<Node, unsigned> &done) {
+  if (conditions.isLeaf(node) || conditions.isExhausted())
+    return node == always;
+  if (auto found = done.find(node); found != done.end())
+    return found->second;
+  const Subject *first = nullptr;
+  for (Variable variable : conditions.getSupport(node))
+    if (const Subject &owner = conditions.getOwner(variable);
+        !first || owner.argument < first->argument)
+      first = &owner;
+
+  auto within = [&](Node interval) {
+    Node rest = conditions.exists(
+        conditions.both(node, interval), [&](Variable variable) {
+          return &conditions.getOwner(variable) == first;
+        });
+    return addTests(conditions, rest, into, done);
+  };
+  auto &thresholds = first->thresholds;
+  unsigned above = within(conditions.negate(thresholds.back().second));
+  unsigned target = above;
+  for (size_t index = thresholds.size(); index-- != 0;) {
+    auto [limit, isAtMost] = thresholds[index];
+    unsigned here = within(conditions.butNot(
+        isAtMost, index == 0 ? never : thresholds[index - 1].second));
+    if (here == std::exchange(above, here))
+      continue;
+    into.tests.push_back({*first->argument, limit, here, target});
+    target = into.tests.size() + 1;
+  }
+  return done[node] = target;
+}
+
+static InputCondition toInputCondition(Conditions &conditions, Node node) {
+  InputCondition condition;
+  DenseMap<Node, unsigned> done;
+  condition.root = addTests(conditions, node, condition, done);
+  return condition;
+}
+
+static Node projectOnArguments(Conditions &conditions, Node node) {
+  return conditions.exists(node, [&](Variable variable) {
+    return !conditions.getOwner(variable).argument;
+  });
+}
+
+namespace {
+class Summariser {
+public:
+  Summariser(Machine &machine, FunctionOpInterface function)
+      : machine(machine), conditions(machine.conditions), heap(machine.heap),
+        function(function) {}
+
+  SummaryRef run(const Edge &exit, ObjectId firstLocal);
+
+private:
+  std::optional<ObjectId> getArgument(unsigned index) {
+    Value argument = function.getArgument(index);
+    return isBufferType(argument.getType())
+               ? heap.getId(machine.values.get(argument))
+               : std::nullopt;
+  }
+  Result describe(const Shapes &shapes, const Shape &shape, unsigned index);
+  CallSummary::Argument describeArgument(unsigned index);
+
+  Machine &machine;
+  Conditions &conditions;
+  Heap &heap;
+  FunctionOpInterface function;
+};
+} // namespace
+
+Result Summariser::describe(const Shapes &shapes, const Shape &shape,
+                            unsigned index) {
+  Shape::Slot slot = shape.slots[index];
+  if (!isBufferType(function.getResultTypes()[index]))
+    return {slot.leaf > always    ? Result::Untracked
+            : slot.leaf == always ? Result::True
+                                  : Result::False};
+  if (slot.local < 0) {
+    std::optional<ObjectId> id = heap.getId(slot.leaf);
+    if (!id)
+      return {Result::Foreign};
+    if (heap.hasStorage(*id, Storage::Global) == always)
+      return {Result::Global};
+    Value argument = machine.reporter.getBuffer(heap[*id].site)->value;
+    return {.kind = Result::Argument,
+            .index = cast<BlockArgument>(argument).getArgNumber()};
+  }
+
+  unsigned first = llvm::find(shape.slots, slot) - shape.slots.begin();
+  if (first != index)
+    return {.kind = Result::Sibling, .index = first};
+  const Shape::Local &local = shape.locals[slot.local];
+  if (local.storage == Storage::Global)
+    return {Result::Global};
+  if (local.storage != Storage::Heap || local.isFreed || local.isEscaped)
+    return {Result::Foreign};
+  Result fresh{Result::Fresh};
+  for (ObjectId id : shapes.members[slot.local])
+    if (const Buffer *buffer = machine.reporter.getBuffer(heap[id].site))
+      fresh.allocator = std::max(fresh.allocator, buffer->allocator);
+  return fresh;
+}
+
+CallSummary::Argument Summariser::describeArgument(unsigned index) {
+  std::optional<ObjectId> id = getArgument(index);
+  if (!id)
+    return {};
+  const Reach &reach =
+      machine.aliases.findBuffer(function.getArgument(index))->reach;
+  return {toInputCondition(conditions, heap[*id].used),
+          reach.hold || reach.detachedUse.op, reach.addressTaken != nullptr};
+}
+
+SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
+  CallSummary summary{.resultCount = function.getNumResults()};
+  if (exit.guard != never && exit.values.size() != summary.resultCount)
+    return getUnknownSummary();
+
+  SmallVector<Node> slots;
+  for (auto [type, value] : llvm::zip(function.getResultTypes(), exit.values)) {
+    bool isTracked = isBufferType(type) || type.isInteger(1);
+    slots.push_back(isTracked ? value : unset);
+    if (!isTracked)
+      machine.escape(value, exit.guard);
+  }
+  std::vector<unsigned> freeable, captured;
+  for (unsigned index = 0; index != function.getNumArguments(); ++index) {
+    std::optional<ObjectId> id = getArgument(index);
+    if (id && heap.read(*id, field::escaped) != never)
+      captured.push_back(index);
+    if (id && heap.read(*id, field::freed) != never) {
+      freeable.push_back(index);
+      slots.push_back(heap.read(*id, field::freed));
+    }
+  }
+  std::optional<Shapes> shapes = findShapes(
+      conditions, heap, slots,
+      conditions.both(exit.guard, conditions.assumptions.all), firstLocal);
+  if (!shapes)
+    return getUnknownSummary();
+
+  std::map<std::pair<std::vector<Result>, std::vector<unsigned>>, Node>
+      outcomes;
+  Node returns = never;
+  bool isAmbiguous = false;
+  for (auto [shape, guard] : shapes->guards) {
+    std::vector<Result> results;
+    std::vector<unsigned> freed;
+    for (unsigned index = 0; index != summary.resultCount; ++index)
+      results.push_back(describe(*shapes, shape, index));
+    for (auto [index, slot] :
+         llvm::zip(freeable, llvm::drop_begin(shape.slots, results.size())))
+      if (slot.leaf == always)
+        freed.push_back(index);
+    Node inputs = projectOnArguments(conditions, guard);
+    isAmbiguous |= conditions.both(inputs, returns) != never;
+    returns = conditions.either(inputs, returns);
+    Node &known = outcomes[{results, freed}];
+    known = conditions.either(inputs, known);
+  }
+  // A test whose answer we cannot work out is as good as any other input.
+  if (isAmbiguous && freeable.empty() &&
+      llvm::none_of(function.getResultTypes(), isBufferType))
+    outcomes = {{{std::vector<Result>(summary.resultCount), {}}, returns}};
+  if (outcomes.size() > maxOutcomes)
+    return getUnknownSummary();
+
+  // Ignoring the inputs for which it does not return lets recursion settle.
+  for (auto &[what, inputs] : outcomes)
+    summary.outcomes.push_back(
+        {what.first, what.second, captured,
+         toInputCondition(conditions, conditions.simplify(inputs, returns))});
+  for (unsigned index = 0; index != function.getNumArguments(); ++index)
+    summary.arguments.push_back(describeArgument(index));
+  return std::make_shared<CallSummary>(std::move(summary));
+}
+
+SummaryRef summarise(Machine &machine, const Edge &exit, ObjectId firstLocal) {
+  auto function = cast<FunctionOpInterface>(machine.timeline.getRoot());
+  return Summariser(machine, function).run(exit, firstLocal);
+}
+
+} // namespace memlint::ownership
