@@ -1,0 +1,21 @@
+target_sources(MemlintAnalyses PRIVATE
+  AllocInLoop.cpp
+  AllocaInLoop.cpp
+  CrossBlockDealloc.cpp
+  DeadAlloc.cpp
+  DoubleFree.cpp
+  IneligibleGroup.cpp
+  InvalidFree.cpp
+  LeakOnPath.cpp
+  MissingDealloc.cpp
+  NotAnalysed.cpp
+  OverBudget.cpp
+  ParseError.cpp
+  RedundantClone.cpp
+  Rules.cpp
+  StackEscape.cpp
+  Story.cpp
+  UnusedSuppression.cpp
+  UseAfterFree.cpp
+  VerifyError.cpp
+)

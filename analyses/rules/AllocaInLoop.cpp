@@ -1,0 +1,64 @@
+#include "analyses/rules/Checks.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace memlint::rules {
+
+static void check(const UnitAnalysis &analysis,
+                  std::vector<Finding> &findings) {
+  const BufferFacts &facts = analysis.getFacts();
+  for (const Buffer &buffer : facts.aliases.getBuffers()) {
+    const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
+    if (buffer.storage != Storage::Stack || !loop || !loop->isSequential)
+      continue;
+    auto scope = buffer.op->getParentOfType<memref::AllocaScopeOp>();
+    if (scope && loop->span.contains(facts.timeline.getSpan(scope).begin))
+      continue;
+    Operation *op = loop->op       ? loop->op
+                    : loop->header ? loop->header->getTerminator()
+                                   : buffer.op;
+    findings.push_back(
+        {Code::AllocaInLoop,
+         facts.getRange(buffer.op),
+         facts.getName(buffer.value) + " grows the stack on every iteration",
+         {{facts.getRange(op), "nothing in this loop gives the memory back"}}});
+  }
+}
+
+static constexpr llvm::StringLiteral explanation =
+    R"md(Stack memory is given back only when the function or a `memref.alloca_scope`
+ends, so a long loop can overflow the stack.
+
+```mlir
+func.func @f(%out: memref<4xf32>) {
+  affine.for %i = 0 to 100 {
+    %a = memref.alloca() : memref<4xf32>
+    memref.copy %a, %out : memref<4xf32> to memref<4xf32>
+  }
+  return
+}
+```
+
+Move the alloca above the loop, or wrap the body in `memref.alloca_scope`.
+
+```mlir
+func.func @f(%out: memref<4xf32>) {
+  %a = memref.alloca() : memref<4xf32>
+  affine.for %i = 0 to 100 {
+    memref.copy %a, %out : memref<4xf32> to memref<4xf32>
+  }
+  return
+}
+```
+)md";
+
+const Rule allocaInLoop{Code::AllocaInLoop,
+                        "alloca-in-loop",
+                        Severity::Hint,
+                        Severity::Hint,
+                        "The stack grows on every iteration.",
+                        explanation,
+                        check};
+
+} // namespace memlint::rules

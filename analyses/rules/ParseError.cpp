@@ -1,0 +1,34 @@
+#include "analyses/rules/Checks.h"
+
+namespace memlint::rules {
+
+static constexpr llvm::StringLiteral explanation =
+    R"md(The message is MLIR's own. It costs only the function that it is in: the rest of
+the file is still checked. That function gets no other diagnostic and no fix.
+
+```mlir
+func.func @f() {
+  %a = memref.alloc( : memref<4xf32>
+  return
+}
+```
+
+An op of an unknown dialect is no parse error, but a typo in a known one is.
+
+```mlir
+func.func @f() {
+  %a = memref.alloca() : memref<4xf32>
+  return
+}
+```
+)md";
+
+const Rule parseError{Code::ParseError,
+                      "parse-error",
+                      Severity::Error,
+                      Severity::Error,
+                      "MLIR cannot parse the text.",
+                      explanation,
+                      nullptr};
+
+} // namespace memlint::rules

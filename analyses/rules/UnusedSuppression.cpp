@@ -1,0 +1,36 @@
+#include "analyses/rules/Checks.h"
+
+namespace memlint::rules {
+
+static constexpr llvm::StringLiteral explanation =
+    R"md(The diagnostic that it names no longer appears there, and the comment would hide
+a new one.
+
+```mlir
+func.func @f() {
+  %a = memref.alloc() : memref<4xf32> // memlint: ignore[missing-dealloc]
+  memref.dealloc %a : memref<4xf32>
+  return
+}
+```
+
+Remove the comment, or the code from its list.
+
+```mlir
+func.func @f() {
+  %a = memref.alloc() : memref<4xf32>
+  memref.dealloc %a : memref<4xf32>
+  return
+}
+```
+)md";
+
+const Rule unusedSuppression{Code::UnusedSuppression,
+                             "unused-suppression",
+                             Severity::Hint,
+                             Severity::Hint,
+                             "A suppression comment silences nothing.",
+                             explanation,
+                             nullptr};
+
+} // namespace memlint::rules

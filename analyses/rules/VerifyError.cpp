@@ -1,0 +1,35 @@
+#include "analyses/rules/Checks.h"
+
+namespace memlint::rules {
+
+static constexpr llvm::StringLiteral explanation =
+    R"md(The message is the verifier's own, shown on the op whatever its `loc()` says. The
+function gets no other diagnostic and no fix until it verifies.
+
+```mlir
+func.func @f() {
+  %a = memref.alloca() : memref<?xf32>
+  return
+}
+```
+
+Here the dynamic dimension needs an operand:
+
+```mlir
+func.func @f(%n: index) {
+  %a = memref.alloca(%n) : memref<?xf32>
+  return
+}
+```
+)md";
+
+const Rule verifyError{
+    Code::VerifyError,
+    "verify-error",
+    Severity::Error,
+    Severity::Error,
+    "The text parses, but breaks a rule of one of MLIR's ops.",
+    explanation,
+    nullptr};
+
+} // namespace memlint::rules
