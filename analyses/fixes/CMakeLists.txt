@@ -1,0 +1,20 @@
+target_sources(MemlintAnalyses PRIVATE
+  Arena.cpp
+  ArenaLayout.cpp
+  Editor.cpp
+  Elevate.cpp
+  Fixes.cpp
+  FreeEarly.cpp
+  Globals.cpp
+  Hoist.cpp
+  InsertDealloc.cpp
+  Proposals.cpp
+  RemoveClone.cpp
+  RemoveDeadAlloc.cpp
+  RemoveDealloc.cpp
+  SinkDealloc.cpp
+  release/GuardedFree.cpp
+  release/MovableFree.cpp
+  release/Owners.cpp
+  release/Release.cpp
+)

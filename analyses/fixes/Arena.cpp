@@ -1,0 +1,207 @@
+// %a = memref.alloc() : T        %arena = memref.alloc() : memref<Nxi8>
+// %b = memref.alloc() : T        %a = memref.view %arena[%arena_at_0][] ...
+// ...                       =>   %b = memref.view %arena[%arena_at_64][] ...
+// memref.dealloc %a : T          ...
+// memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
+
+#include "analyses/buffers/Forwarding.h"
+#include "analyses/buffers/Sizes.h"
+#include "analyses/fixes/ArenaLayout.h"
+#include "analyses/fixes/Globals.h"
+#include "analyses/fixes/Proposals.h"
+#include "mlir/Support/DebugStringHelper.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace memlint::fixes {
+
+static Region &getBody(const BufferFacts &facts) {
+  return facts.unit.getRoot()->getRegion(0);
+}
+
+/// Argument 0, if it is the kind of memref that can be this arena.
+static Value findArenaArgument(const BufferFacts &facts, Attribute space) {
+  Region &body = getBody(facts);
+  auto type = body.getNumArguments() == 0
+                  ? MemRefType()
+                  : dyn_cast<MemRefType>(body.getArgument(0).getType());
+  return type && type.getRank() == 1 && type.getElementType().isInteger(8) &&
+                 type.getLayout().isIdentity() && type.getMemorySpace() == space
+             ? body.getArgument(0)
+             : Value();
+}
+
+static std::string findModeObstacle(const BufferFacts &facts,
+                                    const FixContext &context,
+                                    ArrayRef<ArenaMembers> arenas) {
+  if (context.options.plan.mode == ArenaMode::Global)
+    return findObstacleToGlobals(facts, context);
+  if (context.options.plan.mode != ArenaMode::Arg)
+    return "";
+  for (const ArenaMembers &members : arenas)
+    if (Value argument = findArenaArgument(facts, members.memorySpace))
+      return argument.use_empty() ? ""
+                                  : "argument 0 is in use, and an arena would "
+                                    "overwrite it";
+  return "argument 0 is not a rank-1 i8 memref in the buffers' memory space";
+}
+
+/// The op in the entry block that comes before every member.
+static Operation *findStart(const BufferFacts &facts,
+                            const ArenaMembers &members) {
+  Block &entry = getBody(facts).front();
+  Operation *first = (*llvm::min_element(members.buffers))->op;
+  Operation *ancestor = entry.findAncestorOpInBlock(*first);
+  return ancestor ? ancestor : &entry.back();
+}
+
+static void replaceWithView(Editor &editor, const Buffer &buffer,
+                            const std::string &view) {
+  auto type = cast<MemRefType>(buffer.value.getType());
+  std::string written = editor.getType(buffer.value);
+  std::string attributes = Editor::getAttributes(buffer.op);
+  auto makeView = [&](StringRef extra, StringRef result) {
+    auto [operands, arenaType] = StringRef(view).split(" : ");
+    return (operands + extra + " : " + arenaType + " to " + result).str();
+  };
+  if (type.getLayout().isIdentity())
+    return editor.rewrite(buffer.op, makeView(attributes, written));
+
+  std::string plain =
+      debugString(MemRefType(MemRefType::Builder(type).setLayout({})));
+  std::string name = editor.reserveName("%view", buffer.value);
+  editor.insertBefore(buffer.op, {name + " = " + makeView("", plain)});
+  editor.rewrite(buffer.op, llvm::formatv("memref.cast {0}{1} : {2} to {3}",
+                                          name, attributes, plain, written));
+}
+
+static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
+  const BufferFacts &facts = editor.facts;
+  const PlanOptions &options = editor.context.options.plan;
+  Arena plan = layOut(facts, members, options.packing);
+  if (plan.fit != planning::Fit::Fits)
+    return refuse(llvm::formatv(
+        "{0} in {1} bytes; the best takes {2}",
+        plan.fit == planning::Fit::Impossible ? "no plan fits"
+                                              : "no plan was found that fits",
+        options.packing.capacity.value_or(0), plan.bytes));
+
+  std::string prefix = editor.reserveName("%arena"), name = prefix;
+  std::string type = formatFlatType(plan.bytes, "i8", members.memorySpace);
+  Lines setUp;
+  Value argument = options.mode == ArenaMode::Arg
+                       ? findArenaArgument(facts, members.memorySpace)
+                       : Value();
+  if (argument) {
+    if (std::optional<uint64_t> size = getByteSize(argument.getType());
+        size && *size < plan.bytes)
+      return refuse(
+          llvm::formatv("argument 0 has {0} bytes, and the arena needs {1}",
+                        *size, plan.bytes));
+    name = editor.getName(argument);
+    type = editor.getType(argument);
+  } else if (options.mode == ArenaMode::Global) {
+    if (plan.bytes > maxGlobalBytes)
+      return refuse("a global of 2 GiB or more may not link");
+    setUp.push_back(
+        name + " = " +
+        declareGlobal(editor, "global_arena", type, plan.alignment));
+  } else {
+    setUp.push_back(
+        llvm::formatv("{0} = memref.alloc() {{alignment = {1} : i64} : {2}",
+                      name, plan.alignment, type));
+  }
+
+  std::set<uint64_t> offsets;
+  for (const PlannedBuffer &buffer : plan.buffers)
+    offsets.insert(buffer.offset);
+  for (uint64_t offset : offsets)
+    setUp.push_back(llvm::formatv("{0}_at_{1} = arith.constant {1} : index",
+                                  prefix, offset));
+  editor.insertBefore(findStart(facts, members), setUp);
+
+  llvm::SetVector<const Group *> groups;
+  for (auto [buffer, slot] : llvm::zip(members.buffers, plan.buffers)) {
+    replaceWithView(editor, *buffer,
+                    llvm::formatv("memref.view {0}[{1}_at_{2}][] : {3}", name,
+                                  prefix, slot.offset, type));
+    groups.insert(&facts.aliases.getGroup(*buffer));
+  }
+  for (const Group *group : groups)
+    editor.eraseFrees(group->frees);
+
+  if (argument || options.mode == ArenaMode::Global ||
+      llvm::none_of(members.buffers, [](const Buffer *buffer) {
+        return needsFree(*buffer) || buffer->reach.free;
+      }))
+    return llvm::Error::success();
+  for (Block &block : getBody(facts))
+    if (facts.timeline.isReachable(&block.back()) &&
+        block.getNumSuccessors() == 0 && !isDeadEnd(&block.back()))
+      editor.insertBefore(&block.back(),
+                          {"memref.dealloc " + name + " : " + type});
+  return llvm::Error::success();
+}
+
+static std::vector<Proposal> propose(const UnitAnalysis &analysis,
+                                     FixContext &context, Selection selection) {
+  const BufferFacts &facts = analysis.getFacts();
+  const Buffer *selected = nullptr;
+  for (const Buffer &buffer : facts.aliases.getBuffers())
+    if (!selected && BufferFacts::isHeapAlloc(buffer) &&
+        (isUnitSelected(facts, selection) ||
+         isSelected(facts, selection, buffer.op)))
+      selected = &buffer;
+  if (!selected)
+    return {};
+
+  Operation *root = facts.unit.getRoot();
+  std::vector<ArenaMembers> arenas = findArenaMembers(facts);
+  size_t count = 0;
+  for (const ArenaMembers &members : arenas)
+    count += members.buffers.size();
+  if (count == 0) {
+    // With nothing left but an arena, the job is done.
+    if (llvm::any_of(facts.aliases.getBuffers(),
+                     [&](const Buffer &buffer) {
+                       return !facts.getArenaObstacle(buffer);
+                     }) &&
+        !selection)
+      return {};
+    return {makeRefusal(facts, FixId::Arena, "Pack buffers into an arena", root,
+                        "no alloc is eligible; for " +
+                            facts.getName(selected->value) + ", " +
+                            getSkipReason(facts, *selected))};
+  }
+
+  std::string title = llvm::formatv(
+      "Pack {0} buffer{1} into {2}{3}", count, count == 1 ? "" : "s",
+      arenas.size() == 1 ? "an arena" : "arenas",
+      context.options.plan.mode == ArenaMode::Global
+          ? " (global: the function stops being thread-safe)"
+          : "");
+  if (std::string obstacle = findModeObstacle(facts, context, arenas);
+      !obstacle.empty())
+    return {makeRefusal(facts, FixId::Arena, title, root, obstacle)};
+  Proposal proposal =
+      makeProposal(facts, context, FixId::Arena, title, root,
+                   [arenas](Editor &editor) -> llvm::Error {
+                     for (const ArenaMembers &members : arenas)
+                       if (llvm::Error error = addArena(editor, members))
+                         return error;
+                     return llvm::Error::success();
+                   });
+  for (const ArenaMembers &members : arenas)
+    for (const Buffer *buffer : members.buffers)
+      resolveLeak(facts, proposal, *buffer);
+  return {std::move(proposal)};
+}
+
+const Fix arena{
+    FixId::Arena, "arena", false,
+    "Replaces a function's eligible allocs with views of one arena.", propose};
+
+} // namespace memlint::fixes

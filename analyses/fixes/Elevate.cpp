@@ -1,0 +1,165 @@
+//                                memref.global "private" @global_alloc : T
+// func.func @f() {               func.func @f() {
+//   %a = memref.alloc() : T  =>    %a = memref.get_global @global_alloc : T
+//   ...                            ...
+//   memref.dealloc %a : T
+
+#include "analyses/buffers/Sizes.h"
+#include "analyses/fixes/Globals.h"
+#include "analyses/fixes/Proposals.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Support/DebugStringHelper.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace memlint::fixes {
+
+static constexpr StringRef caveat = " (the function stops being thread-safe)";
+
+static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
+                                               const Buffer &buffer,
+                                               bool mayEscape) {
+  auto because = [&](std::string reason) {
+    return Obstacle{std::move(reason), &buffer, buffer.op};
+  };
+  if (isa<memref::AllocOp>(buffer.op)) {
+    if (std::optional<Obstacle> obstacle = facts.findSizeObstacle(buffer))
+      return obstacle;
+    if (getByteSize(buffer.value.getType()) > maxGlobalBytes)
+      return because("has 2 GiB or more, so a global may not link");
+    if (buffer.op->getParentOp() != facts.unit.getRoot())
+      return because("is not directly in the function's body");
+    if (facts.timeline.getLoop(buffer.getBlock()))
+      return because("is in a block on a cycle");
+  }
+  std::optional<Obstacle> obstacle =
+      facts.findLifetimeObstacle(buffer, mayEscape);
+  if (obstacle && !facts.findLifetimeObstacle(buffer, /*mayEscape=*/true))
+    obstacle->reason += "; only an unsafe fix elevates it";
+  return obstacle;
+}
+
+static std::optional<Obstacle>
+findObstacle(const BufferFacts &facts, const Group &group, bool mayEscape) {
+  for (const Buffer *buffer : group.buffers)
+    if (auto obstacle = findOwnObstacle(facts, *buffer, mayEscape))
+      return obstacle;
+  return facts.findFreeObstacle(group);
+}
+
+static void elevateAlloc(Editor &editor, memref::AllocOp alloc) {
+  MemRefType type = alloc.getType();
+  std::string written = editor.getType(alloc);
+  std::string attributes = Editor::getAttributes(alloc);
+  auto declare = [&](StringRef globalType) {
+    return declareGlobal(editor, "global_alloc", globalType,
+                         alloc.getAlignment().value_or(0) == 0
+                             ? std::nullopt
+                             : alloc.getAlignment());
+  };
+  if (type.getLayout().isIdentity())
+    return editor.rewrite(alloc, declare(written) + attributes);
+
+  // A global is always lowered with the identity layout.
+  std::string flat =
+      formatFlatType(*getElementSpan(type), debugString(type.getElementType()),
+                     type.getMemorySpace());
+  std::string name = editor.reserveName("%flat", alloc);
+  auto [strides, offset] = type.getStridesAndOffset();
+  editor.insertBefore(alloc, {name + " = " + declare(flat)});
+  editor.rewrite(
+      alloc,
+      llvm::formatv("memref.reinterpret_cast {0} to offset: [{1}], sizes: "
+                    "[{2}], strides: [{3}]{4} : {5} to {6}",
+                    name, offset, llvm::iterator_range(type.getShape()),
+                    llvm::iterator_range(strides), attributes, flat, written));
+}
+
+static Proposal elevateGroups(const BufferFacts &facts, FixContext &context,
+                              const std::vector<const Group *> &groups,
+                              const std::string &title, Operation *target) {
+  SmallVector<const Buffer *> buffers;
+  for (const Group *group : groups)
+    llvm::append_range(buffers, group->buffers);
+  llvm::sort(buffers);
+  Proposal proposal = makeProposal(
+      facts, context, FixId::Elevate, title, target, [=](Editor &editor) {
+        for (const Buffer *buffer : buffers)
+          elevateAlloc(editor, cast<memref::AllocOp>(buffer->op));
+        for (const Group *group : groups)
+          editor.eraseFrees(group->frees);
+        return llvm::Error::success();
+      });
+  for (const Buffer *buffer : buffers)
+    resolveLeak(facts, proposal, *buffer);
+  return proposal;
+}
+
+static std::vector<Proposal> propose(const UnitAnalysis &analysis,
+                                     FixContext &context, Selection selection) {
+  const BufferFacts &facts = analysis.getFacts();
+  auto isAlloc = [](const Buffer *buffer) {
+    return isa<memref::AllocOp>(buffer->op);
+  };
+  std::string unitObstacle = findObstacleToGlobals(facts, context);
+  std::vector<Proposal> proposals;
+  std::vector<const Group *> eligible;
+  size_t count = 0;
+  for (const Group &group : facts.aliases.getGroups()) {
+    if (llvm::none_of(group.buffers, isAlloc))
+      continue;
+    std::optional<Obstacle> obstacle =
+        findObstacle(facts, group, context.options.unsafe);
+    bool isEligible = !obstacle && unitObstacle.empty();
+    if (isEligible) {
+      eligible.push_back(&group);
+      count += group.buffers.size();
+    }
+    for (const Buffer *buffer :
+         llvm::make_filter_range(group.buffers, isAlloc)) {
+      if (!isSelected(facts, selection, buffer->op) ||
+          (isEligible && !selection))
+        continue;
+      std::string title =
+          "Elevate " + facts.getName(buffer->value) +
+          (group.buffers.size() == 1 ? " to a global"
+                                     : " and its group to globals") +
+          caveat.str();
+      if (isEligible) {
+        proposals.push_back(
+            elevateGroups(facts, context, {&group}, title, buffer->op));
+        break;
+      }
+      std::optional<Obstacle> own =
+          findOwnObstacle(facts, *buffer, context.options.unsafe);
+      proposals.push_back(makeRefusal(
+          facts, FixId::Elevate, title, buffer->op,
+          unitObstacle.empty() ? facts.describe(*buffer, own ? *own : *obstacle)
+                               : unitObstacle));
+    }
+  }
+
+  bool isOfferedAlready = selection && eligible.size() == 1 &&
+                          llvm::any_of(proposals, [](const Proposal &proposal) {
+                            return proposal.refusal.empty();
+                          });
+  if (count != 0 && !isOfferedAlready &&
+      (isUnitSelected(facts, selection) || !proposals.empty()))
+    proposals.push_back(elevateGroups(
+        facts, context, eligible,
+        (count == 1
+             ? "Elevate " + facts.getName(eligible[0]->buffers[0]->value) +
+                   " to a global"
+             : "Elevate all " + std::to_string(count) +
+                   " eligible allocs to globals") +
+            caveat.str(),
+        facts.unit.getRoot()));
+  return proposals;
+}
+
+const Fix elevate{FixId::Elevate, "elevate", false,
+                  "Replaces an alloc with a new private, uninitialized global.",
+                  propose};
+
+} // namespace memlint::fixes

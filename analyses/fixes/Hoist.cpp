@@ -1,0 +1,91 @@
+// scf.for ... {                  %a = memref.alloc() : T
+//   %a = memref.alloc() : T      scf.for ... {
+//   ...                      =>    ...
+//   memref.dealloc %a : T        }
+// }                              memref.dealloc %a : T
+
+#include "analyses/buffers/Hoisting.h"
+#include "analyses/fixes/Proposals.h"
+
+using namespace mlir;
+
+namespace memlint::fixes {
+
+static llvm::Error hoistAlloc(Editor &editor, const Buffer &buffer,
+                              const Hoisting &hoisting) {
+  const ParsedUnit &unit = editor.facts.unit;
+  DenseMap<Value, std::string> newNames;
+  Lines moved;
+  for (Operation *op : hoisting.moved) {
+    Value result = op->getResult(0);
+    std::optional<TextRange> range = unit.getOpRange(op);
+    std::optional<TextRange> definition = unit.getDefinitionRange(result);
+    if (!range || !definition)
+      return refuse("it has no name");
+    std::vector<TextEdit> renamings;
+    auto renameInOp = [&](TextRange mention, const std::string &name) {
+      if (range->contains(mention))
+        renamings.push_back({mention.shifted(-range->begin), name});
+    };
+    if (editor.wouldClash(result, hoisting.loop)) {
+      newNames[result] = editor.reserveName("%hoisted", result);
+      editor.rename(result, newNames[result]);
+      renameInOp(*definition, newNames[result]);
+    }
+    for (auto &[value, name] : newNames)
+      for (TextRange use : unit.getUseRanges(value))
+        renameInOp(use, name);
+    moved.push_back(applyEdits(editor.getText(op), renamings));
+    editor.erase(op);
+  }
+  editor.insertBefore(hoisting.loop, moved);
+
+  SmallVector<const FreeSite *> inside;
+  for (const FreeSite *free : editor.facts.aliases.getGroup(buffer).frees)
+    if (hoisting.loop->isAncestor(free->op))
+      inside.push_back(free);
+  editor.eraseFrees(inside);
+  // Code that frees nothing has its deallocation still to come.
+  if (!inside.empty() && !hoisting.isResult)
+    editor.insertAfter(
+        hoisting.loop,
+        {"memref.dealloc " +
+         newNames.lookup_or(buffer.value, editor.getName(buffer.value)) +
+         " : " + editor.getType(buffer.value) +
+         editor.getLoc(inside.back()->op)});
+  return llvm::Error::success();
+}
+
+static std::vector<Proposal> propose(const UnitAnalysis &analysis,
+                                     FixContext &context, Selection selection) {
+  const BufferFacts &facts = analysis.getFacts();
+  std::vector<Proposal> proposals;
+  for (const Buffer &buffer : facts.aliases.getBuffers()) {
+    std::optional<Hoisting> hoisting = isSelected(facts, selection, buffer.op)
+                                           ? findHoisting(facts, buffer)
+                                           : std::nullopt;
+    if (!hoisting)
+      continue;
+    std::string title =
+        "Hoist " + facts.getName(buffer.value) + " out of the loop";
+    if (!hoisting->loop) {
+      proposals.push_back(makeRefusal(facts, FixId::Hoist, title, buffer.op,
+                                      "it " + hoisting->refusal));
+      continue;
+    }
+    proposals.push_back(
+        makeProposal(facts, context, FixId::Hoist, title, buffer.op,
+                     [&buffer, hoisting](Editor &editor) {
+                       return hoistAlloc(editor, buffer, *hoisting);
+                     }));
+    proposals.back().resolves.emplace_back(Code::AllocInLoop,
+                                           facts.getRange(buffer.op));
+  }
+  return proposals;
+}
+
+const Fix hoist{FixId::Hoist, "hoist", false,
+                "Moves an alloc and its free out of a sequential loop.",
+                propose};
+
+} // namespace memlint::fixes

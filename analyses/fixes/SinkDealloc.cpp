@@ -1,0 +1,139 @@
+// memref.dealloc %a : T     =>   use(%a)
+// use(%a)                        memref.dealloc %a : T
+
+#include "analyses/fixes/Proposals.h"
+#include "analyses/fixes/release/MovableFree.h"
+#include "analyses/fixes/release/Release.h"
+
+using namespace mlir;
+
+namespace memlint::fixes {
+
+/// The op of the free's block that it has to follow, if there is one.
+static Operation *findLastUse(const BufferFacts &facts,
+                              const MovableFree &free) {
+  Block *block = free.op->getBlock();
+  auto origins =
+      llvm::map_to_vector(facts.aliases.getOrigins(free.site->value),
+                          [](const Buffer *buffer) { return buffer->value; });
+  Operation *last = free.op;
+  for (Value alias : facts.aliases.getAliases(origins)) {
+    for (Operation *user : alias.getUsers()) {
+      bool isUse = facts.model.hasEffect(user, Effect::Read, alias) ||
+                   facts.model.hasEffect(user, Effect::Write, alias) ||
+                   facts.model.hasEffect(user, Effect::Return, alias);
+      if (!isUse || !block->findAncestorOpInBlock(*user))
+        continue;
+      llvm::Expected<Operation *> end = findEndOfUse(facts, user, alias, block);
+      Operation *op =
+          llvm::expectedToOptional(std::move(end)).value_or(nullptr);
+      if (!op)
+        return nullptr;
+      if (last->isBeforeInBlock(op))
+        last = op;
+    }
+  }
+  return last == free.op || last->hasTrait<OpTrait::IsTerminator>() ? nullptr
+                                                                    : last;
+}
+
+static llvm::Error sinkForFault(Editor &editor, const Owners &owners,
+                                const Fault &fault) {
+  const BufferFacts &facts = editor.facts;
+  const Buffer &buffer = *fault.buffer;
+  for (const FreeSite *site : facts.aliases.getGroup(buffer).frees) {
+    std::optional<MovableFree> free =
+        site->op == fault.freedBy ? getMovableFree(*site) : std::nullopt;
+    if (!free || fault.kind != FaultKind::UseAfterFree ||
+        !facts.timeline.getSpan(free->op->getBlock())
+             .contains(buffer.reach.lastUse.time) ||
+        (fault.loop && !fault.loop->isAncestor(buffer.op)))
+      continue;
+    if (Operation *last = findLastUse(facts, *free)) {
+      moveFree(editor, *free, last);
+      return llvm::Error::success();
+    }
+  }
+  if (buffer.storage != Storage::Heap)
+    return refuse("this function did not allocate it");
+  return replaceFrees(editor, owners, buffer);
+}
+
+/// Whether moving frees, and not removing one, is the way to mend the fault.
+static bool needsSinking(const BufferFacts &facts, const Fault &fault) {
+  if (!fault.buffer || facts.model.isScratch(fault.buffer->value))
+    return false;
+  if (fault.kind == FaultKind::DoubleFree)
+    return facts.ownership.usefulFrees.contains(fault.op);
+  return fault.kind == FaultKind::UseAfterFree &&
+         !(fault.isUnconditional &&
+           facts.model.hasEffect(fault.op, Effect::Return));
+}
+
+static Proposal sinkIntoBlock(const BufferFacts &facts, FixContext &context,
+                              const std::shared_ptr<const Owners> &owners,
+                              const Buffer &buffer) {
+  std::string title =
+      "Free " + facts.getName(buffer.value) + " in the block of its alloc";
+  const Verdict &verdict = facts.getVerdict(buffer);
+  Span block = facts.timeline.getSpan(buffer.getBlock());
+  std::string obstacle;
+
+  if (owners->getOwners(&buffer).size() > 1 || buffer.reach.returned ||
+      buffer.reach.lastUse.time > block.end)
+    obstacle = "it is needed after that block";
+  else if (verdict.isUndecided && !verdict.hasError)
+    obstacle = "it is freed in a way that could not be checked";
+  if (!obstacle.empty())
+    return makeRefusal(facts, FixId::SinkDealloc, title, buffer.op, obstacle);
+  Proposal proposal =
+      makeProposal(facts, context, FixId::SinkDealloc, title, buffer.op,
+                   [&buffer, owners](Editor &editor) {
+                     return replaceFrees(editor, *owners, buffer);
+                   });
+  proposal.resolves.emplace_back(Code::CrossBlockDealloc,
+                                 facts.getRange(buffer.op));
+  return proposal;
+}
+
+static std::vector<Proposal> propose(const UnitAnalysis &analysis,
+                                     FixContext &context, Selection selection) {
+  const BufferFacts &facts = analysis.getFacts();
+  std::shared_ptr<const Owners> owners;
+  auto getOwners = [&] {
+    return owners ? owners : owners = std::make_shared<Owners>(facts);
+  };
+  std::vector<Proposal> proposals;
+  DenseSet<unsigned> groups;
+  for (const Fault &fault : facts.ownership.faults) {
+    if (!needsSinking(facts, fault) ||
+        !(isSelected(facts, selection, fault.op) ||
+          (fault.freedBy && isSelected(facts, selection, fault.freedBy))) ||
+        !groups.insert(fault.buffer->group).second)
+      continue;
+    proposals.push_back(
+        makeProposal(facts, context, FixId::SinkDealloc,
+                     "Free " + facts.getName(fault.buffer->value) +
+                         " once, below its last use",
+                     fault.op, [&fault, owners = getOwners()](Editor &editor) {
+                       return sinkForFault(editor, *owners, fault);
+                     }));
+    proposals.back().resolves.emplace_back(getCode(fault.kind),
+                                           facts.getRange(fault.op));
+  }
+  if (!selection && !context.options.repairsCrossBlock)
+    return proposals;
+
+  for (const Buffer &buffer : facts.aliases.getBuffers())
+    if (facts.findCrossBlockFree(buffer) &&
+        isSelected(facts, selection, buffer.op) &&
+        groups.insert(buffer.group).second)
+      proposals.push_back(sinkIntoBlock(facts, context, getOwners(), buffer));
+  return proposals;
+}
+
+const Fix sinkDealloc{
+    FixId::SinkDealloc, "sink-dealloc", true,
+    "Moves a free below the last use, or into the alloc's block.", propose};
+
+} // namespace memlint::fixes

@@ -1,0 +1,215 @@
+#include "analyses/fixes/release/GuardedFree.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace memlint {
+namespace {
+
+/// When to free: every literal holds, and the buffer is none of `rivals`.
+struct Guard {
+  llvm::SmallSetVector<std::pair<Value, unsigned>, 2> literals;
+  llvm::SmallSetVector<Value, 4> rivals;
+  SmallVector<memref::GetGlobalOp> globals;
+};
+
+class GuardFinder {
+public:
+  GuardFinder(const BufferFacts &facts, const Owners &owners,
+              const Owner &owner)
+      : facts(facts), owners(owners), owner(owner) {}
+
+  /// Returns false if the buffer is never the owner's to free.
+  bool exclude(Value other);
+  void excludeSiblings();
+  llvm::Error excludeBorrowed();
+
+  Guard guard;
+
+private:
+  bool mayBeOwned(Value value) const;
+  bool findBranchThatOwns();
+
+  const BufferFacts &facts;
+  const Owners &owners;
+  const Owner &owner;
+};
+
+} // namespace
+
+bool GuardFinder::mayBeOwned(Value value) const {
+  return llvm::any_of(facts.aliases.getOrigins(value),
+                      [&](const Buffer *origin) {
+                        return llvm::is_contained(owner.owned, origin);
+                      });
+}
+
+bool GuardFinder::exclude(Value other) {
+  other = facts.model.stripViews(other);
+  if (other == owner.value)
+    return false;
+  if (auto select = other.getDefiningOp<arith::SelectOp>()) {
+    for (bool isTrue : {true, false}) {
+      if (facts.model.stripViews(select->getOperand(isTrue ? 1 : 2)) !=
+          owner.value)
+        continue;
+      Value rest = select->getOperand(isTrue ? 2 : 1);
+      guard.literals.insert({select.getCondition(), !isTrue});
+      return !guard.literals.contains({select.getCondition(), isTrue}) &&
+             (!mayBeOwned(rest) || exclude(rest));
+    }
+  }
+  guard.rivals.insert(other);
+  return true;
+}
+
+/// Of several results or arguments that are one buffer, the first owns it.
+void GuardFinder::excludeSiblings() {
+  Value value = owner.value;
+  ValueRange siblings =
+      isa<OpResult>(value) ? ValueRange(value.getDefiningOp()->getResults())
+                           : ValueRange(value.getParentBlock()->getArguments());
+  for (Value sibling : siblings) {
+    if (sibling == value)
+      break;
+    const Owner *earlier = owners.find(sibling);
+    if (earlier && llvm::any_of(earlier->owned, [&](const Buffer *buffer) {
+          return llvm::is_contained(owner.owned, buffer);
+        }))
+      guard.rivals.insert(sibling);
+  }
+}
+
+/// For an `scf.if` with one branch that always allocates and one that never
+/// does.
+bool GuardFinder::findBranchThatOwns() {
+  auto branch = owner.value.getDefiningOp<scf::IfOp>();
+  if (!branch || owner.owned.size() != 1 || owner.owned.front()->isMixed)
+    return false;
+  const Buffer *buffer = owner.owned.front();
+  if (!owners.find(buffer->value)->lenders.empty())
+    return false;
+  for (Region &region : branch->getRegions()) {
+    Value yielded = region.front().getTerminator()->getOperand(
+        cast<OpResult>(owner.value).getResultNumber());
+    if (facts.model.stripViews(yielded) == buffer->value) {
+      guard.literals.insert(
+          {branch.getCondition(), region.getRegionNumber() == 0});
+      return true;
+    }
+  }
+  return false;
+}
+
+llvm::Error GuardFinder::excludeBorrowed() {
+  if ((owner.lenders.empty() && owner.strangers.empty()) ||
+      findBranchThatOwns())
+    return llvm::Error::success();
+  guard.rivals.insert_range(owner.lenders);
+  for (const Buffer *stranger : owner.strangers) {
+    auto global = dyn_cast<memref::GetGlobalOp>(stranger->op);
+    if (!global)
+      return refuse(facts.getName(owner.value) +
+                    " is not always on the heap, and nothing says when it is");
+    guard.globals.push_back(global);
+  }
+  return llvm::Error::success();
+}
+
+/// Whether every name for the buffer has the same aligned pointer.
+static bool keepsItsAddress(const BufferFacts &facts, ValueRange values) {
+  return llvm::all_of(values, [&](Value value) {
+    return isa<BaseMemRefType>(value.getType()) &&
+           llvm::none_of(facts.aliases.getSources(value), [](Value source) {
+             return source.getDefiningOp<memref::ViewOp>();
+           });
+  });
+}
+
+/// Adds lines that compare addresses, and returns the name of the verdict.
+static std::string writeComparison(Editor &editor, Value value,
+                                   const Guard &guard, Lines &lines) {
+  auto takeAddress = [&](Value named, const std::string &operand) {
+    std::string address = editor.reserveName("%ptr", named);
+    lines.push_back(llvm::formatv(
+        "{0} = memref.extract_aligned_pointer_as_index {1} -> index", address,
+        operand));
+    return address;
+  };
+  std::string own = takeAddress(value, editor.getOperand(value)), verdict;
+  auto compareWith = [&](const std::string &address) {
+    std::string differs = editor.reserveName("%owns", value);
+    lines.push_back(llvm::formatv("{0} = arith.cmpi ne, {1}, {2} : index",
+                                  differs, own, address));
+    if (verdict.empty())
+      return void(verdict = differs);
+    std::string both = editor.reserveName("%owns", value);
+    lines.push_back(llvm::formatv("{0} = arith.andi {1}, {2} : i1", both,
+                                  verdict, differs));
+    verdict = both;
+  };
+  for (Value rival : guard.rivals)
+    compareWith(takeAddress(rival, editor.getOperand(rival)));
+  for (memref::GetGlobalOp global : guard.globals) {
+    std::string name = editor.reserveName("%global", global);
+    std::string type = editor.getType(global);
+    lines.push_back(llvm::formatv("{0} = memref.get_global {1} : {2}", name,
+                                  Attribute(global.getNameAttr()), type));
+    compareWith(takeAddress(global, name + " : " + type));
+  }
+  return verdict;
+}
+
+static llvm::Expected<StringRef> getFreeOp(const Owner &owner) {
+  Allocator allocator = owner.owned.front()->allocator;
+  for (const Buffer *buffer : owner.owned) {
+    if (buffer->allocator != allocator || allocator == Allocator::Other)
+      return refuse("it is not known which op frees a buffer from " +
+                    quote(buffer->op));
+    if (allocator == Allocator::Gpu && buffer->op->getNumResults() > 1 &&
+        !isa<CallOpInterface>(buffer->op))
+      return refuse("an asynchronous 'gpu.alloc' needs a token for its free");
+  }
+  return allocator == Allocator::Gpu ? "gpu.dealloc" : "memref.dealloc";
+}
+
+llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
+                                       const Owner &owner,
+                                       ArrayRef<Value> others, StringRef loc) {
+  GuardFinder finder(editor.facts, owners, owner);
+  if (!llvm::all_of(others, [&](Value other) { return finder.exclude(other); }))
+    return Lines();
+  finder.excludeSiblings();
+  if (llvm::Error error = finder.excludeBorrowed())
+    return error;
+  llvm::Expected<StringRef> freeOp = getFreeOp(owner);
+  if (!freeOp)
+    return freeOp.takeError();
+  if (!isa<BaseMemRefType>(owner.value.getType()) ||
+      editor.getName(owner.value).empty())
+    return refuse("it has no name as a memref");
+
+  const Guard &guard = finder.guard;
+  Lines lines{(*freeOp + " " + editor.getOperand(owner.value) + loc).str()};
+  if (!guard.rivals.empty() || !guard.globals.empty()) {
+    if (!keepsItsAddress(editor.facts, owner.value) ||
+        !keepsItsAddress(editor.facts, guard.rivals.getArrayRef()))
+      return refuse("its aliases cannot be told apart by address");
+    Lines test;
+    std::string verdict = writeComparison(editor, owner.value, guard, test);
+    llvm::append_range(test, wrapInBraces("scf.if " + verdict, lines));
+    lines = std::move(test);
+  }
+  for (auto [condition, isTrue] : guard.literals) {
+    std::string head = "scf.if " + editor.getName(condition);
+    lines = wrapInBraces(isTrue ? head : "} else", lines);
+    if (!isTrue)
+      lines.insert(lines.begin(), head + " {");
+  }
+  return lines;
+}
+
+} // namespace memlint

@@ -1,0 +1,35 @@
+// A free that can move within its block, with the conditions around it.
+
+#ifndef MEMLINT_ANALYSES_FIXES_RELEASE_MOVABLEFREE_H
+#define MEMLINT_ANALYSES_FIXES_RELEASE_MOVABLEFREE_H
+
+#include "analyses/fixes/Editor.h"
+
+namespace memlint {
+
+struct MovableFree {
+  const FreeSite *site;
+  /// The free, or the outermost `scf.if` that holds nothing else.
+  mlir::Operation *op;
+  /// The conditions of those `scf.if`s that are not constant.
+  llvm::SmallVector<mlir::Value, 1> conditions;
+};
+
+/// Nothing unless the op is a plain free of one buffer.
+std::optional<MovableFree> getMovableFree(const FreeSite &site);
+
+/// Moves the free after `anchor`, an op of its block. Given `name`, it frees
+/// that alias instead.
+void moveFree(Editor &editor, const MovableFree &free, mlir::Operation *anchor,
+              mlir::Value name = {});
+
+/// The op of `block` after which `user` is surely done with `alias`. That is
+/// its ancestor, unless it is asynchronous.
+llvm::Expected<mlir::Operation *> findEndOfUse(const BufferFacts &facts,
+                                               mlir::Operation *user,
+                                               mlir::Value alias,
+                                               mlir::Block *block);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_FIXES_RELEASE_MOVABLEFREE_H

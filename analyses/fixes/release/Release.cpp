@@ -1,0 +1,286 @@
+#include "analyses/fixes/release/Release.h"
+
+#include "analyses/buffers/CallSummary.h"
+#include "analyses/buffers/Forwarding.h"
+#include "analyses/fixes/release/GuardedFree.h"
+#include "analyses/fixes/release/MovableFree.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace memlint {
+namespace {
+
+/// Code for edges between blocks. All owners share one new block per edge.
+using EdgeCode = llvm::MapVector<std::pair<Operation *, unsigned>, Lines>;
+
+struct Job {
+  Editor &editor;
+  const Owners &owners;
+  /// Whether the frees that are there stay.
+  bool keepsFrees;
+  std::string loc;
+  EdgeCode edges;
+};
+
+/// An op that names the owner's buffer.
+struct Mention {
+  Operation *op;
+  Value alias;
+};
+
+/// Frees one owner's buffer on each way out of the part of its region where it
+/// is live.
+class Releaser {
+public:
+  Releaser(Job &job, const Owner &owner)
+      : job(job), facts(job.editor.facts), owner(owner),
+        home(Value(owner.value).getParentBlock()) {}
+
+  llvm::Error run();
+
+private:
+  bool isStillOurs(Value alias) const;
+  llvm::Error findMentions();
+  bool isFree(const Mention &mention) const {
+    return facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
+  }
+  llvm::Error releaseIn(Block *block, ArrayRef<Mention> mentions);
+  llvm::Error releaseInBranches(scf::IfOp branch, ArrayRef<Mention> mentions);
+  llvm::Error releaseOnEdges(Block *block);
+  llvm::Expected<Lines> write(ArrayRef<Value> others) {
+    return writeGuardedFree(job.editor, job.owners, owner, others, job.loc);
+  }
+
+  Job &job;
+  const BufferFacts &facts;
+  const Owner &owner;
+  Block *home;
+  DenseSet<Value> aliases;
+  /// The blocks of the owner's region in which it is live.
+  llvm::MapVector<Block *, SmallVector<Mention>> live;
+};
+
+} // namespace
+
+static llvm::Error refuseFrees() {
+  return refuse("its frees are too intricate to add to");
+}
+
+/// An alias outside the owner's scope belongs to whoever received it.
+bool Releaser::isStillOurs(Value alias) const {
+  Block *block = alias.getParentBlock();
+  if (!home->getParent()->isAncestor(block->getParent()))
+    return false;
+  return isa<OpResult>(alias) || block->getParent() != home->getParent() ||
+         job.owners.getDominance().properlyDominates(home, block);
+}
+
+llvm::Error Releaser::findMentions() {
+  Region *region = home->getParent();
+  live[home];
+  for (Value alias : facts.aliases.getAliases(
+           owner.value, [&](Value next) { return isStillOurs(next); })) {
+    aliases.insert(alias);
+    // A receiver compares its address with ours, so ours must be current.
+    if (isa<BlockArgument>(alias) && alias.getParentRegion() == region)
+      live[alias.getParentBlock()];
+    for (Operation *user : alias.getUsers()) {
+      if (!facts.timeline.isReachable(user) ||
+          (!job.keepsFrees && isFree({user, alias})))
+        continue;
+      for (const Effect &effect : facts.model.getEffects(user))
+        if (effect.kind == Effect::Put && effect.source == alias &&
+            !facts.model.isScratch(effect.value) &&
+            Value(effect.value).getParentBlock() != home)
+          return refuse("it is stored in a memref that outlives its name");
+      live[region->findAncestorOpInRegion(*user)->getBlock()].push_back(
+          {user, alias});
+    }
+  }
+  for (size_t next = 1; next != live.size(); ++next)
+    for (Block *earlier : (live.begin() + next)->first->getPredecessors())
+      if (facts.timeline.isReachable(&earlier->back()))
+        live[earlier];
+  return llvm::Error::success();
+}
+
+llvm::Error Releaser::releaseInBranches(scf::IfOp branch,
+                                        ArrayRef<Mention> mentions) {
+  for (Region &region : branch->getRegions()) {
+    SmallVector<Mention> inside;
+    for (const Mention &mention : mentions)
+      if (region.isAncestor(mention.op->getParentRegion()))
+        inside.push_back(mention);
+    if (!inside.empty()) {
+      if (llvm::Error error = releaseIn(&region.front(), inside))
+        return error;
+      continue;
+    }
+    llvm::Expected<Lines> lines = write({});
+    if (!lines)
+      return lines.takeError();
+    job.editor.insertInBranch(region, *lines);
+  }
+  return llvm::Error::success();
+}
+
+/// For a block after which the owner is no longer live.
+llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
+  Operation *last = Value(owner.value).getDefiningOp(), *nestedFree = nullptr;
+  if (last && last->getBlock() != block)
+    last = nullptr;
+  SmallVector<Value> others;
+  for (const Mention &mention : mentions) {
+    llvm::Expected<Operation *> end =
+        findEndOfUse(facts, mention.op, mention.alias, block);
+    if (!end)
+      return end.takeError();
+    if (!last || last->isBeforeInBlock(*end))
+      last = *end;
+    if (isFree(mention) && mention.op != *end) {
+      if (nestedFree && nestedFree != *end)
+        return refuseFrees();
+      nestedFree = *end;
+    } else if (isFree(mention)) {
+      if (isa<CallOpInterface, bufferization::DeallocOp>(mention.op))
+        return refuseFrees();
+      others.push_back(mention.alias);
+    } else if (mention.op == &block->back() && block->mightHaveTerminator()) {
+      if (block->getParent() != home->getParent())
+        return refuseFrees();
+      if (llvm::any_of(facts.model.getEffects(mention.op),
+                       [&](const Effect &effect) {
+                         return effect.kind == Effect::Return ||
+                                (effect.source == mention.alias &&
+                                 !isStillOurs(effect.value));
+                       }))
+        others.push_back(mention.alias);
+    }
+  }
+  if (nestedFree) {
+    auto branch = dyn_cast<scf::IfOp>(nestedFree);
+    if (!branch || nestedFree != last || !others.empty())
+      return refuseFrees();
+    return releaseInBranches(branch, mentions);
+  }
+
+  llvm::Expected<Lines> lines = write(others);
+  if (!lines)
+    return lines.takeError();
+  if (lines->empty())
+    return llvm::Error::success();
+  if (last && !(last == &block->back() && block->mightHaveTerminator()))
+    job.editor.insertAfter(last, *lines);
+  else
+    job.editor.insertBefore(last ? last : &block->front(), *lines);
+  return llvm::Error::success();
+}
+
+/// For a block whose successors differ in what becomes of the buffer.
+llvm::Error Releaser::releaseOnEdges(Block *block) {
+  for (const Mention &mention : live[block]) {
+    if (isFree(mention))
+      return refuseFrees();
+    if (auto end = findEndOfUse(facts, mention.op, mention.alias, block); !end)
+      return end.takeError();
+  }
+  auto branch = dyn_cast<BranchOpInterface>(block->back());
+  if (!branch)
+    return refuse(quote(&block->back()) + " is a branch that we cannot follow");
+  for (auto [index, next] : llvm::enumerate(block->getSuccessors())) {
+    if (next != home && live.contains(next))
+      continue;
+    SmallVector<Value> others;
+    for (Value passed :
+         branch.getSuccessorOperands(index).getForwardedOperands())
+      if (aliases.contains(passed))
+        others.push_back(passed);
+    llvm::Expected<Lines> lines = write(others);
+    if (!lines)
+      return lines.takeError();
+    if (!lines->empty())
+      llvm::append_range(job.edges[{branch, index}], *lines);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Releaser::run() {
+  if (llvm::Error error = findMentions())
+    return error;
+  for (auto &[block, mentions] : live) {
+    bool staysLive = llvm::any_of(block->getSuccessors(), [&](Block *next) {
+      return next != home && live.contains(next);
+    });
+    bool isPassedOn =
+        block->getNumSuccessors() > 1 &&
+        llvm::any_of(block->back().getOperands(),
+                     [&](Value value) { return aliases.contains(value); });
+    if (llvm::Error error = staysLive || isPassedOn
+                                ? releaseOnEdges(block)
+                                : releaseIn(block, mentions))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error release(Job job, ArrayRef<const Buffer *> family) {
+  for (const Owner *owner : job.owners.getOwners(family))
+    if (llvm::Error error = Releaser(job, *owner).run())
+      return error;
+  for (auto &[edge, lines] : job.edges) {
+    auto [terminator, index] = edge;
+    Block *next = terminator->getSuccessor(index);
+    if (next->getSinglePredecessor())
+      job.editor.insertBefore(&next->front(), lines);
+    else
+      job.editor.splitEdge(terminator, index, lines);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error addMissingFrees(Editor &editor, const Owners &owners,
+                            ArrayRef<const Buffer *> family) {
+  if (llvm::Error error = release({editor, owners, true}, family))
+    return error;
+  return editor.isEmpty() ? refuseFrees() : llvm::Error::success();
+}
+
+static bool freesArgument(const BufferFacts &facts, const Buffer &argument) {
+  const SummaryRef &summary = facts.ownership.summary;
+  return !summary || summary->isUnknown ||
+         llvm::any_of(summary->outcomes,
+                      [&](const CallSummary::Outcome &outcome) {
+                        return llvm::is_contained(
+                            outcome.freed,
+                            cast<BlockArgument>(argument.value).getArgNumber());
+                      });
+}
+
+llvm::Error replaceFrees(Editor &editor, const Owners &owners,
+                         const Buffer &buffer) {
+  const BufferFacts &facts = editor.facts;
+  SmallVector<const Buffer *> family = owners.getFamily(&buffer, true);
+  llvm::SetVector<const Group *> groups;
+  for (const Buffer *member : family)
+    groups.insert(&facts.aliases.getGroup(*member));
+
+  Job job{editor, owners, false};
+  for (const Group *group : groups) {
+    for (const Buffer *member : group->buffers)
+      if (member->storage == Storage::Foreign ||
+          (member->storage == Storage::Argument &&
+           freesArgument(facts, *member)))
+        return refuse("it shares a free with " + facts.getName(member->value) +
+                      ", which this function did not allocate");
+    if (std::optional<Obstacle> obstacle = facts.findFreeObstacle(*group))
+      return refuse(facts.describe(buffer, *obstacle));
+    editor.eraseFrees(group->frees);
+    if (family.size() == 1 && !group->frees.empty())
+      job.loc = editor.getLoc(group->frees.back()->op);
+  }
+  return release(std::move(job), family);
+}
+
+} // namespace memlint
