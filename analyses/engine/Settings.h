@@ -29,6 +29,10 @@ struct Settings {
 
   /// Nothing if the rule is off.
   std::optional<Severity> getSeverity(Code code) const;
+  /// Whether the rule's severity is a warning or an error.
+  bool isProblem(Code code) const;
+  /// What to plan with on a keystroke: `Auto` in place of `Exact`.
+  planning::Algorithm getQuickAlgorithm() const;
 
   bool operator==(const Settings &) const = default;
 };

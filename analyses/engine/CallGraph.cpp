@@ -1,0 +1,115 @@
+#include "analyses/engine/CallGraph.h"
+
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace {
+struct Node {
+  SmallVector<Node *, 2> callees;
+  unsigned height = 0;
+};
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): LLVM looks for these names.
+template <>
+struct llvm::GraphTraits<Node *> {
+  using NodeRef = Node *;
+  using ChildIteratorType = Node **;
+  static Node *getEntryNode(Node *node) { return node; }
+  static Node **child_begin(Node *node) { return node->callees.begin(); }
+  static Node **child_end(Node *node) { return node->callees.end(); }
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace memlint {
+
+CallGraph::CallGraph(const SourceFile &source,
+                     ArrayRef<std::shared_ptr<UnitRecord>> records)
+    : records(records) {
+  ArrayRef<Unit> units = source.getUnits();
+  firstTarget.reserve(units.size());
+  for (auto [unit, record] : zip_equal(units, records)) {
+    firstTarget.push_back(targets.size());
+    for (const std::string &name : record->mentions) {
+      std::optional<unsigned> &target = targets.emplace_back();
+      std::optional<Definition> found = source.lookupSymbol(unit.scope, name);
+      if (found && found->unit->kind == UnitKind::Ops)
+        target = found->unit - units.data();
+    }
+  }
+  findComponents();
+}
+
+void CallGraph::findComponents() {
+  std::vector<Node> nodes(records.size());
+  Node root;
+  for (auto [index, node] : enumerate(nodes)) {
+    root.callees.push_back(&node);
+    for (std::optional<unsigned> target : getTargets(index))
+      if (target)
+        node.callees.push_back(&nodes[*target]);
+  }
+
+  components.reserve(nodes.size());
+  for (auto members = scc_begin(&root); members->front() != &root; ++members) {
+    Component &component = components.emplace_back();
+    component.isCycle = members.hasCycle();
+    for (Node *member : *members) {
+      component.units.push_back(member - nodes.data());
+      for (Node *callee : member->callees)
+        component.height = std::max(component.height, callee->height + 1);
+    }
+    for (Node *member : *members)
+      member->height = component.height;
+  }
+
+  auto isLower = [](const Component &lhs, const Component &rhs) {
+    return lhs.height < rhs.height;
+  };
+  if (!is_sorted(components, isLower))
+    stable_sort(components, isLower);
+}
+
+void CallGraph::addCallees(BitVector &units) const {
+  SmallVector<unsigned> pending(units.set_bits());
+  while (!pending.empty()) {
+    for (std::optional<unsigned> target : getTargets(pending.pop_back_val())) {
+      if (!target || units.test(*target))
+        continue;
+      units.set(*target);
+      pending.push_back(*target);
+    }
+  }
+}
+
+CallGraph::Reach CallGraph::findReach() const {
+  Reach reach{BitVector(records.size()), BitVector(records.size())};
+  for (auto [unit, record] : enumerate(records)) {
+    StringMap<const CallEdge *> calls;
+    for (const CallEdge &call : record->calls)
+      calls[call.callee] = &call;
+    for (auto [name, target] : zip_equal(record->mentions, getTargets(unit))) {
+      if (!target)
+        continue;
+      // A mention in text that we cannot read may start a call from anywhere.
+      const CallEdge *call = calls.lookup(name);
+      if (!call || call->isAddressTaken)
+        reach.canReenter.set(*target);
+      if (call && call->isConcurrent)
+        reach.isConcurrent.set(*target);
+    }
+  }
+  addCallees(reach.canReenter);
+  addCallees(reach.isConcurrent);
+
+  // What a cycle merely calls has returned before the cycle comes round.
+  for (const Component &component : components)
+    if (component.isCycle)
+      for (unsigned unit : component.units)
+        reach.canReenter.set(unit);
+  return reach;
+}
+
+} // namespace memlint

@@ -1,0 +1,259 @@
+#include "analyses/engine/Document.h"
+
+#include "analyses/engine/FixAll.h"
+#include "analyses/engine/Report.h"
+#include "analyses/engine/Suppressions.h"
+#include "analyses/engine/Validation.h"
+#include "analyses/rules/Rules.h"
+
+using namespace llvm;
+
+namespace memlint {
+
+/// Selecting a whole file must not parse all of it again.
+constexpr size_t maxUnitsInSelection = 4;
+
+Document::Document(SourceFile source, Settings settings,
+                   Environment environment)
+    : source(std::move(source)), settings(std::move(settings)),
+      environment(std::move(environment)) {}
+
+Document::Document(Document &&) noexcept = default;
+Document &Document::operator=(Document &&) noexcept = default;
+Document::~Document() = default;
+
+void Document::setSource(SourceFile newSource) {
+  source = std::move(newSource);
+  isStale = true;
+}
+
+void Document::setSettings(Settings newSettings) {
+  if (newSettings == settings)
+    return;
+  settings = std::move(newSettings);
+  analysis.reset();
+  isStale = true;
+}
+
+FileAnalysis &Document::getCurrent() {
+  if (std::exchange(isStale, false))
+    analysis = analysis ? std::make_unique<FileAnalysis>(source, *analysis)
+                        : std::make_unique<FileAnalysis>(source, settings,
+                                                         environment);
+  return *analysis;
+}
+
+bool Document::update(const IsCancelled &isCancelled) {
+  FileAnalysis &file = getCurrent();
+  if (!file.isFinished() && file.run(isCancelled))
+    file.prune();
+  return file.isFinished();
+}
+
+FileAnalysis &Document::getUpToDate() {
+  update();
+  return *analysis;
+}
+
+unsigned Document::getIndex(const Unit &unit) const {
+  return &unit - source.getUnits().data();
+}
+
+std::vector<Diagnostic> Document::getDiagnostics() {
+  return reportDiagnostics(getUpToDate());
+}
+
+std::vector<Diagnostic> Document::getSyntaxErrors() {
+  return reportSyntaxErrors(getUpToDate());
+}
+
+bool Document::exceedsLimit() {
+  return any_of(source.getUnits(), [&](const Unit &unit) {
+    return getUpToDate().getRecord(getIndex(unit)).exceedsLimit;
+  });
+}
+
+std::shared_ptr<const ParsedUnit> Document::getParsedUnit(const Unit &unit) {
+  return getCurrent().getParsedUnit(getIndex(unit));
+}
+
+std::shared_ptr<const UnitAnalysis> Document::getAnalysis(const Unit &unit) {
+  return getUpToDate().getAnalysis(getIndex(unit));
+}
+
+bool Document::allocates(const Unit &unit) {
+  return getUpToDate().getResult(getIndex(unit)).allocates;
+}
+
+uint64_t Document::getRevision(const Unit &unit) {
+  FileAnalysis &file = getUpToDate();
+  unsigned index = getIndex(unit);
+  uint64_t revision = file.getResult(index).revision << 2;
+  // Only a global arena depends on who calls the function.
+  if (settings.arenaMode == ArenaMode::Global)
+    revision += 2 * file.getReach().canReenter.test(index) +
+                file.getReach().isConcurrent.test(index);
+  return revision;
+}
+
+FixOptions Document::getFixOptions() const {
+  FixOptions options;
+  options.plan.packing.algorithm = settings.algorithm;
+  options.plan.packing.capacity = settings.memoryBudget;
+  options.plan.mode = settings.arenaMode;
+  options.unsafe = settings.unsafeFixes;
+  options.repairsCrossBlock = settings.isProblem(Code::CrossBlockDealloc);
+  return options;
+}
+
+static FixOptions getQuickOptions(const Document &document) {
+  FixOptions options = document.getFixOptions();
+  options.plan.packing.algorithm = document.getSettings().getQuickAlgorithm();
+  return options;
+}
+
+static std::optional<MemoryPlan> placePlan(std::optional<MemoryPlan> plan,
+                                           const Unit &unit) {
+  if (!plan)
+    return plan;
+  plan->range = plan->range.shifted(unit.range.begin);
+  for (Arena &arena : plan->arenas)
+    for (PlannedBuffer &buffer : arena.buffers)
+      buffer.range = buffer.range.shifted(unit.range.begin);
+  for (SkippedBuffer &buffer : plan->skipped)
+    buffer.range = buffer.range.shifted(unit.range.begin);
+  return plan;
+}
+
+std::optional<MemoryPlan> Document::getPlan(const Unit &unit) {
+  uint64_t revision = getRevision(unit);
+  UnitResult &result = analysis->getResult(getIndex(unit));
+  if (std::exchange(result.planRevision, revision) != revision)
+    result.plan =
+        Proposer(*analysis, getQuickOptions(*this)).plan(getIndex(unit));
+  return placePlan(result.plan, unit);
+}
+
+std::optional<MemoryPlan> Document::getPlan(const Unit &unit,
+                                            const PlanOptions &options) {
+  return placePlan(Proposer(getUpToDate(), {options}).plan(getIndex(unit)),
+                   unit);
+}
+
+static SmallVector<unsigned> findSelectedUnits(const SourceFile &source,
+                                               TextRange selection) {
+  const SourceText &text = source.getText();
+  ArrayRef<Unit> units = source.getUnits();
+  const Unit *unit = partition_point(units, [&](const Unit &each) {
+    return each.range.end < selection.begin;
+  });
+  unsigned lastLine = text.getLine(selection.end);
+  SmallVector<unsigned> selected;
+  for (; unit != units.end() && selected.size() < maxUnitsInSelection; ++unit) {
+    // The cursor may stand in the indentation of a function's first line.
+    if (unit->range.begin > selection.end &&
+        (!selected.empty() || text.getLine(unit->range.begin) > lastLine))
+      break;
+    if (unit->kind == UnitKind::Ops)
+      selected.push_back(unit - units.data());
+  }
+  return selected;
+}
+
+static std::vector<CheckedAction>
+getSuppressionActions(const FileAnalysis &file, TextRange selection) {
+  std::vector<CheckedAction> actions;
+  Suppressions suppressions(file);
+  for (const Diagnostic &each : reportDiagnostics(file)) {
+    if (!each.range.touches(selection) || each.code == Code::ParseError ||
+        each.code == Code::VerifyError)
+      continue;
+    CheckedAction &action = actions.emplace_back();
+    action.kind = Action::Kind::Suppression;
+    action.target = each.range;
+    action.resolves = {{each.code, each.range}};
+    if (each.code == Code::UnusedSuppression) {
+      action.id = removeSuppressionId;
+      action.title = "Remove the unused suppression";
+      action.edits = {suppressions.remove(each.range)};
+    } else {
+      action.id = addSuppressionId;
+      action.title = "Ignore " + getRule(each.code).name.str() + " here";
+      action.edits = {suppressions.add(each.code, each.range)};
+    }
+  }
+  return actions;
+}
+
+std::vector<Action> Document::getActions(TextRange selection) {
+  Proposer proposer(getUpToDate(), getQuickOptions(*this));
+  std::vector<Action> actions;
+  for (unsigned unit : findSelectedUnits(source, selection)) {
+    const UnitResult &result = analysis->getResult(unit);
+    if (result.allocates || result.hasFree || !result.findings.empty())
+      for (const Fix *fix : getFixes())
+        append_range(actions, proposer.list(unit, fix->id, selection));
+  }
+  append_range(actions, getSuppressionActions(*analysis, selection));
+  return actions;
+}
+
+Expected<std::vector<TextEdit>>
+Document::buildAction(const Action &action, TextRange selection,
+                      const FixOptions &options) {
+  FileAnalysis &file = getUpToDate();
+  auto hasTarget = [&](const Action &offered) {
+    return offered.id == action.id &&
+           (action.title.empty() || offered.target == action.target);
+  };
+  auto hasTitle = [&](const Action &offered) {
+    return hasTarget(offered) &&
+           (action.title.empty() || offered.title == action.title);
+  };
+
+  const Fix *fix = findFix(action.id);
+  if (!fix) {
+    for (CheckedAction &offered : getSuppressionActions(file, selection))
+      if (hasTitle(offered))
+        return std::move(offered.edits);
+    return createStringError("there is no such fix here");
+  }
+
+  // An arena's title may give its size, which a search can improve on.
+  bool isFound = false;
+  auto isWanted = [&](const Action &offered) {
+    bool matches =
+        fix->id == FixId::Arena ? hasTarget(offered) : hasTitle(offered);
+    return matches && !std::exchange(isFound, true);
+  };
+  Proposer proposer(file, options);
+  for (unsigned unit : findSelectedUnits(source, selection)) {
+    if (!action.title.empty() &&
+        !file.getUnit(unit).range.contains(action.target))
+      continue;
+    std::vector<Candidate> found =
+        proposer.build(unit, fix->id, selection, isWanted);
+    if (found.empty())
+      continue;
+    validateEach(file, found);
+    if (!found[0].refusal.empty())
+      return createStringError(found[0].refusal);
+    return std::move(found[0].edits);
+  }
+  return createStringError("there is no such fix here");
+}
+
+std::vector<CheckedAction> Document::getDiagnosticFixes() {
+  FixOptions options = getQuickOptions(*this);
+  options.repairsCrossBlock = true;
+  return findDiagnosticFixes(getUpToDate(), options);
+}
+
+FixReport Document::fixAll(ArrayRef<FixId> named, const FixOptions &options,
+                           const IsCancelled &isCancelled) {
+  if (!update(isCancelled))
+    return {};
+  return memlint::fixAll(*analysis, named, options, isCancelled);
+}
+
+} // namespace memlint

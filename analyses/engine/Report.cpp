@@ -1,0 +1,198 @@
+#include "analyses/engine/Report.h"
+
+#include "analyses/engine/FileAnalysis.h"
+#include "analyses/engine/PassHistory.h"
+#include "analyses/engine/Suppressions.h"
+#include "analyses/rules/Rules.h"
+#include "analyses/source/ExpectedErrors.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace memlint {
+
+/// With more leaks than this and no free at all, IR is not faulty but young.
+constexpr size_t maxLeaksBeforeDeallocation = 4;
+
+bool isFault(Code code) {
+  Severity severity = getRule(code).severity;
+  return code != Code::OverBudget &&
+         (severity == Severity::Error || severity == Severity::Warning);
+}
+
+Finding placeFinding(Finding finding, Offset unitBegin) {
+  finding.range = finding.range.shifted(unitBegin);
+  for (Note &note : finding.notes)
+    note.range = note.range.shifted(unitBegin);
+  return finding;
+}
+
+static bool isSyntaxError(const Finding &finding) {
+  return finding.code == Code::ParseError || finding.code == Code::VerifyError;
+}
+
+static void sortByPlace(std::vector<Diagnostic> &diagnostics) {
+  auto isBefore = [](const Diagnostic &lhs, const Diagnostic &rhs) {
+    return lhs.range.begin < rhs.range.begin;
+  };
+  if (!is_sorted(diagnostics, isBefore))
+    stable_sort(diagnostics, isBefore);
+}
+
+namespace {
+
+class Reporter {
+public:
+  explicit Reporter(const FileAnalysis &file)
+      : file(file), suppressions(file) {}
+
+  std::vector<Diagnostic> report() &&;
+
+private:
+  /// A finding of the section in hand.
+  struct Item {
+    Finding finding;
+    unsigned unit;
+    /// The length of its message before a pass was named.
+    size_t plainSize = finding.message.size();
+  };
+
+  std::vector<Item> collect(const Section &section);
+  void namePasses(const Section &section, MutableArrayRef<Item> items);
+  void collapseLeaks(const Section &section, std::vector<Item> &items) const;
+  bool isShown(const Finding &finding);
+  void add(Finding finding);
+
+  const FileAnalysis &file;
+  Suppressions suppressions;
+  std::optional<ExpectedErrors> expected;
+  PassHistory history;
+  StringSet<> seenDialects;
+  std::vector<Diagnostic> diagnostics;
+};
+
+} // namespace
+
+std::vector<Reporter::Item> Reporter::collect(const Section &section) {
+  std::vector<Item> items;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit) {
+    auto take = [&](const Finding &finding) {
+      items.push_back(
+          {placeFinding(finding, file.getUnit(unit).range.begin), unit});
+    };
+    const UnitRecord &record = file.getRecord(unit);
+    for_each(record.findings, take);
+    for_each(file.getResult(unit).findings, take);
+    for (const UnknownDialect &dialect : record.unknownDialects)
+      if (seenDialects.insert(dialect.name).second)
+        take({Code::NotAnalysed, dialect.range,
+              "dialect '" + dialect.name +
+                  "' is unknown, so its ops may use, keep or free any buffer "
+                  "that they are given"});
+  }
+  return items;
+}
+
+void Reporter::namePasses(const Section &section, MutableArrayRef<Item> items) {
+  // A function that could not be analysed has not shown its faults to be gone.
+  MapVector<StringRef, std::vector<Finding *>> faults;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit)
+    if (file.getRecord(unit).isAnalysable)
+      faults.try_emplace(file.getUnit(unit).symbol);
+  for (Item &item : items)
+    if (isFault(item.finding.code))
+      faults[file.getUnit(item.unit).symbol].push_back(&item.finding);
+  for (const auto &[function, findings] : faults)
+    history.annotate(section, function, findings);
+}
+
+void Reporter::collapseLeaks(const Section &section,
+                             std::vector<Item> &items) const {
+  auto isLeak = [](const Item &item) {
+    return item.finding.code == Code::MissingDealloc;
+  };
+  size_t count = count_if(items, isLeak);
+  if (count <= maxLeaksBeforeDeallocation)
+    return;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit)
+    if (file.getResult(unit).hasFree)
+      return;
+
+  auto first = find_if(items, isLeak);
+  first->finding.message.insert(
+      first->plainSize,
+      formatv("; {0} more buffers leak and nothing is freed, so this IR has "
+              "not been through deallocation yet",
+              count - 1));
+  for (Item &other : make_range(first + 1, items.end())) {
+    if (!isLeak(other))
+      continue;
+    other.finding.message.resize(other.plainSize);
+    first->finding.notes.push_back(
+        {other.finding.range, std::move(other.finding.message)});
+  }
+  items.erase(std::remove_if(first + 1, items.end(), isLeak), items.end());
+}
+
+bool Reporter::isShown(const Finding &finding) {
+  // Comments are asked first, so that turning a rule off leaves them in use.
+  if (suppressions.silence(finding.code, finding.range) ||
+      !file.settings.getSeverity(finding.code))
+    return false;
+  if (!isSyntaxError(finding))
+    return true;
+  if (!expected)
+    expected.emplace(file.source);
+  return !expected->covers(finding);
+}
+
+void Reporter::add(Finding finding) {
+  Severity severity = *file.settings.getSeverity(finding.code);
+  diagnostics.push_back({std::move(finding), severity});
+}
+
+std::vector<Diagnostic> Reporter::report() && {
+  for (const Section &section : file.source.getSections()) {
+    std::vector<Item> items = collect(section);
+    erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
+    if (!section.passName.empty())
+      namePasses(section, items);
+    collapseLeaks(section, items);
+    for (Item &item : items)
+      add(std::move(item.finding));
+  }
+  for (Finding &finding : file.source.getFindings())
+    if (isShown(finding))
+      add(std::move(finding));
+  for (Finding &finding : suppressions.findUnused())
+    if (isShown(finding))
+      add(std::move(finding));
+  sortByPlace(diagnostics);
+  return std::move(diagnostics);
+}
+
+std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file) {
+  return Reporter(file).report();
+}
+
+std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
+  std::vector<Diagnostic> errors;
+  for (Finding &finding : file.source.getFindings())
+    errors.push_back({std::move(finding)});
+  for (auto [index, unit] : enumerate(file.source.getUnits()))
+    for (const Finding &finding : file.getRecord(index).findings)
+      errors.push_back({placeFinding(finding, unit.range.begin)});
+  if (errors.empty())
+    return errors;
+
+  ExpectedErrors expected(file.source);
+  erase_if(errors, [&](const Finding &error) {
+    return !isSyntaxError(error) || expected.covers(error);
+  });
+  sortByPlace(errors);
+  return errors;
+}
+
+} // namespace memlint

@@ -1,0 +1,158 @@
+#include "analyses/engine/Validation.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace memlint {
+
+using Batch = std::vector<Candidate *>;
+
+/// Takes out of `pending` as many candidates as do not overlap.
+static Batch takeBatch(Batch &pending) {
+  std::set<TextRange> taken;
+  auto overlaps = [&](const TextEdit &edit) {
+    auto next = taken.lower_bound({edit.range.end, 0});
+    return next != taken.begin() && std::prev(next)->end > edit.range.begin;
+  };
+  Batch batch;
+  erase_if(pending, [&](Candidate *candidate) {
+    if (any_of(candidate->edits, overlaps))
+      return false;
+    for (const TextEdit &edit : candidate->edits)
+      taken.insert(edit.range);
+    batch.push_back(candidate);
+    return true;
+  });
+  return batch;
+}
+
+static Batch findUnrefused(MutableArrayRef<Candidate> candidates) {
+  Batch batch;
+  for (Candidate &candidate : candidates)
+    if (candidate.refusal.empty())
+      batch.push_back(&candidate);
+  return batch;
+}
+
+static void refuse(Candidate &candidate, const Regression &regression) {
+  if (!candidate.refusal.empty())
+    return;
+  candidate.refusal = regression.reason;
+  candidate.isRefusedForOtherUnit = regression.unit != candidate.unit;
+  candidate.edits.clear();
+}
+
+namespace {
+
+/// Splits a batch that fails until each part passes or is refused.
+class Sieve {
+public:
+  explicit Sieve(const FileAnalysis &file) : file(file) {}
+
+  void sift(Batch batch);
+
+  /// Each passed on its own.
+  std::vector<Batch> passed;
+  /// The trial of the first.
+  std::optional<Trial> firstTrial;
+
+private:
+  std::vector<Batch> split(Batch batch, ArrayRef<Regression> regressions);
+  bool mayTryAgain(unsigned unit);
+
+  const FileAnalysis &file;
+  DenseMap<unsigned, size_t> failuresByUnit;
+};
+
+} // namespace
+
+/// Bounds the work on a large function in which most candidates fail.
+bool Sieve::mayTryAgain(unsigned unit) {
+  constexpr size_t minFailures = 32, maxFailedBytes = 32 << 20;
+  size_t failures = ++failuresByUnit[unit];
+  return failures <= minFailures ||
+         failures * file.getUnit(unit).range.size() <= maxFailedBytes;
+}
+
+std::vector<Batch> Sieve::split(Batch batch, ArrayRef<Regression> regressions) {
+  DenseSet<unsigned> worseUnits;
+  for (const Regression &regression : regressions) {
+    worseUnits.insert(regression.unit);
+    if (batch.size() == 1 || regression.culprit)
+      refuse(batch.size() == 1 ? *batch[0] : *regression.culprit, regression);
+  }
+  size_t size = batch.size();
+  erase_if(batch, [](Candidate *each) { return !each->refusal.empty(); });
+  if (batch.size() < size)
+    return {batch};
+
+  // One part for each unit that got worse, and one for all the others.
+  MapVector<int64_t, Batch> byUnit;
+  for (Candidate *each : batch)
+    byUnit[worseUnits.contains(each->unit) ? int64_t{each->unit} : -1]
+        .push_back(each);
+  if (byUnit.size() > 1) {
+    auto parts = make_second_range(byUnit);
+    return {parts.begin(), parts.end()};
+  }
+
+  if (batch.front()->unit == batch.back()->unit &&
+      !mayTryAgain(batch.front()->unit)) {
+    for (Candidate *each : batch)
+      refuse(*each, {each->unit, "too many fixes in this function failed their "
+                                 "check to try each one alone"});
+    return {};
+  }
+  auto middle = batch.begin() + size / 2;
+  return {Batch(batch.begin(), middle), Batch(middle, batch.end())};
+}
+
+void Sieve::sift(Batch batch) {
+  std::vector<Batch> stack = {std::move(batch)};
+  while (!stack.empty()) {
+    batch = std::move(stack.back());
+    stack.pop_back();
+    if (batch.empty())
+      continue;
+    Trial trial(file, batch);
+    if (!trial.regressions.empty()) {
+      std::vector<Batch> parts = split(std::move(batch), trial.regressions);
+      append_range(stack, reverse(parts));
+      continue;
+    }
+    passed.push_back(std::move(batch));
+    if (!firstTrial)
+      firstTrial = std::move(trial);
+  }
+}
+
+void validateEach(const FileAnalysis &file,
+                  MutableArrayRef<Candidate> candidates) {
+  Sieve sieve(file);
+  for (Batch pending = findUnrefused(candidates); !pending.empty();)
+    sieve.sift(takeBatch(pending));
+}
+
+Round validateTogether(const FileAnalysis &file,
+                       MutableArrayRef<Candidate> candidates) {
+  Sieve sieve(file);
+  Batch pending = findUnrefused(candidates);
+  while (sieve.passed.empty() && !pending.empty())
+    sieve.sift(takeBatch(pending));
+  if (sieve.passed.empty())
+    return {};
+
+  // Parts that pass one by one may still fail together.
+  if (sieve.passed.size() > 1) {
+    Batch all;
+    for (const Batch &part : sieve.passed)
+      append_range(all, part);
+    if (Trial trial(file, all); trial.regressions.empty())
+      return {std::move(all), std::move(trial)};
+  }
+  return {std::move(sieve.passed[0]), std::move(sieve.firstTrial)};
+}
+
+} // namespace memlint
