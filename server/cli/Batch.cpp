@@ -1,0 +1,244 @@
+#include "server/cli/Batch.h"
+
+#include "server/cli/Commands.h"
+#include "server/cli/Formats.h"
+#include "server/cli/ReplaceFile.h"
+#include "server/cli/Search.h"
+#include "server/config/Dialects.h"
+#include "server/worker/Isolation.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace memlint::cli {
+
+/// A file of this size uses every core, since it may well be the last one left.
+constexpr uint64_t largeFileBytes = 1 << 20;
+
+/// The texts go in the payload, since they need not be UTF-8.
+static Message pack(Outcome outcome) {
+  return {json::Object{{"status", static_cast<int>(outcome.status)},
+                       {"log", outcome.log.size()},
+                       {"failure", outcome.failure.size()},
+                       {"errors", outcome.errors},
+                       {"warnings", outcome.warnings},
+                       {"applied", outcome.applied},
+                       {"refused", outcome.refused}},
+          std::move(outcome.output) + outcome.log + outcome.failure};
+}
+
+static Outcome unpack(Expected<Message> message) {
+  if (!message)
+    return {.status = Status::Failed, .failure = toString(message.takeError())};
+  auto get = [&](StringRef key) -> size_t {
+    return *message->header.getInteger(key);
+  };
+  auto takeTail = [&](StringRef key) {
+    std::string tail = StringRef(message->payload).take_back(get(key)).str();
+    message->payload.resize(message->payload.size() - tail.size());
+    return tail;
+  };
+  std::string failure = takeTail("failure"), log = takeTail("log");
+  return {static_cast<Status>(get("status")),
+          std::move(message->payload),
+          std::move(log),
+          std::move(failure),
+          get("errors"),
+          get("warnings"),
+          get("applied"),
+          get("refused")};
+}
+
+static bool usesColor(const Options &options, raw_ostream &os) {
+  return options.color.value_or(
+      os.has_colors() && sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+}
+
+namespace {
+
+class Batch {
+public:
+  Batch(const Options &options, const mlir::DialectRegistry &registry)
+      : options(options), registry(registry),
+        cores(hardware_concurrency(options.jobs).compute_thread_count()),
+        colorOutput(usesColor(options, outs())),
+        colorLog(usesColor(options, errs())) {}
+
+  Status run();
+
+private:
+  // In a worker.
+  Outcome loadDialects(Monitor &monitor);
+  Outcome work(const Input &input, Monitor &monitor);
+
+  // In the main process.
+  void checkDialects();
+  void finish(const Input &input, Outcome outcome);
+  void print(StringRef output);
+  void fail(const Twine &message);
+  void printSummary() const;
+
+  const Options &options;
+  const mlir::DialectRegistry &registry;
+  const unsigned cores;
+  const bool colorOutput;
+  const bool colorLog;
+  InputList list;
+  std::shared_ptr<Parser> parser;
+
+  ProgressLine progress;
+  Outcome total;
+  size_t finishedFiles = 0;
+  std::vector<std::string> failures;
+  /// The last character printed for a file, if any.
+  std::optional<char> lastPrinted;
+};
+
+} // namespace
+
+Outcome Batch::loadDialects(Monitor &monitor) {
+  if (Error error = createParser(registry, options.server.dialectPlugins,
+                                 options.server.irdlFiles)
+                        .moveInto(parser))
+    return {.status = Status::Failed, .failure = toString(std::move(error))};
+  monitor.attach(*parser);
+  return {};
+}
+
+Outcome Batch::work(const Input &input, Monitor &monitor) {
+  if (!parser)
+    if (Outcome outcome = loadDialects(monitor); !parser)
+      return outcome;
+  unsigned threads = input.status.getSize() >= largeFileBytes
+                         ? cores
+                         : std::max<size_t>(cores / list.inputs.size(), 1);
+  return runJob(
+      {options, input, {parser, threads}, monitor, colorOutput, colorLog});
+}
+
+/// So that a bad plugin is reported once, and not for every file.
+void Batch::checkDialects() {
+  if (options.server.dialectPlugins.empty() && options.server.irdlFiles.empty())
+    return;
+  runIsolated(
+      1, 1, std::chrono::duration<double>(options.timeoutSeconds),
+      [&](size_t, Monitor &monitor) { return pack(loadDialects(monitor)); },
+      [&](size_t, Expected<Message> message) {
+        Outcome outcome = unpack(std::move(message));
+        if (outcome.status == Status::Failed)
+          fail("cannot load dialects: " + outcome.failure);
+      });
+}
+
+void Batch::fail(const Twine &message) {
+  progress.clear();
+  errs() << formatError(message);
+  failures.push_back(message.str());
+  total.status = Status::Failed;
+}
+
+void Batch::print(StringRef output) {
+  if (output.empty())
+    return;
+  progress.clear();
+  if (lastPrinted &&
+      (options.format == Format::Json || options.format == Format::Sarif))
+    outs() << jsonSeparator;
+  // Several fixed files make one file of several sections.
+  if (lastPrinted && options.command == Command::Fix && !options.diff)
+    outs() << (lastPrinted == '\n' ? "" : "\n") << "// -----\n";
+  outs() << output;
+  outs().flush();
+  lastPrinted = output.back();
+}
+
+void Batch::finish(const Input &input, Outcome outcome) {
+  if (!options.inPlace) {
+    print(outcome.output);
+  } else if (outcome.applied > 0) {
+    if (Error error = replaceFile(input.name, outcome.output, input.status))
+      return fail(input.name +
+                  ": cannot replace the file: " + toString(std::move(error)));
+  }
+  if (!outcome.log.empty()) {
+    progress.clear();
+    errs() << outcome.log;
+  }
+  if (outcome.status == Status::Failed)
+    return fail(input.name + ": " + outcome.failure);
+
+  ++finishedFiles;
+  total.status = std::max(total.status, outcome.status);
+  total.errors += outcome.errors;
+  total.warnings += outcome.warnings;
+  total.applied += outcome.applied;
+  total.refused += outcome.refused;
+}
+
+void Batch::printSummary() const {
+  std::string files = countOf(finishedFiles, "file");
+  if (list.inputs.empty() && failures.empty()) {
+    errs() << "mlir-memlint: warning: found no .mlir file that is not "
+              "excluded\n";
+  } else if (finishedFiles == 0) {
+    return;
+  } else if (options.command == Command::Fix) {
+    errs() << formatv("{0} applied and {1} refused in {2}.\n", total.applied,
+                      total.refused, files);
+    if (total.errors > 0)
+      errs() << "A file that does not parse and verify is left as it is.\n";
+  } else if (options.command == Command::Check &&
+             options.format == Format::Text) {
+    errs() << formatv("{0} and {1} in {2}.\n", countOf(total.errors, "error"),
+                      countOf(total.warnings, "warning"), files);
+  }
+}
+
+Status Batch::run() {
+  checkDialects();
+  if (total.status == Status::Failed)
+    return Status::Failed;
+  list = findInputs(options);
+  for (const std::string &error : list.errors)
+    fail(error);
+  if (list.hasBadConfig)
+    return Status::Failed;
+
+  bool mayPlan = options.command == Command::Plan ||
+                 is_contained(options.fixes, FixId::Arena);
+  if (mayPlan && any_of(list.inputs, [](const Input &input) {
+        return input.settings->algorithm == planning::Algorithm::Exact;
+      }))
+    letInterruptEndSearches();
+
+  bool isCheck = options.command == Command::Check;
+  bool isJson = isCheck && options.format == Format::Json;
+  bool isSarif = isCheck && options.format == Format::Sarif;
+  outs() << (isSarif ? getSarifHead() : isJson ? jsonHead.str() : "");
+  outs().flush();
+  runIsolated(
+      list.inputs.size(), cores,
+      std::chrono::duration<double>(options.timeoutSeconds),
+      [&](size_t job, Monitor &monitor) {
+        return pack(work(list.inputs[job], monitor));
+      },
+      [&](size_t job, Expected<Message> message) {
+        finish(list.inputs[job], unpack(std::move(message)));
+        if (job + 1 < list.inputs.size())
+          progress.show(formatv("[{0}/{1}] {2}", job + 2, list.inputs.size(),
+                                list.inputs[job + 1].name));
+      });
+  progress.clear();
+  outs() << (isSarif ? getSarifTail(failures) : isJson ? jsonTail.str() : "");
+  outs().flush();
+  printSummary();
+  return total.status;
+}
+
+Status runBatch(const Options &options, const mlir::DialectRegistry &registry) {
+  return Batch(options, registry).run();
+}
+
+} // namespace memlint::cli

@@ -1,0 +1,188 @@
+#include "server/cli/Commands.h"
+
+#include "server/cli/Diff.h"
+#include "server/cli/Formats.h"
+#include "server/cli/Search.h"
+#include "server/map/MemoryMap.h"
+#include "server/worker/Monitor.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace memlint::cli {
+
+static Outcome fail(const Twine &reason) {
+  return {.status = Status::Failed, .failure = reason.str()};
+}
+
+static Outcome check(const Job &job, Document &document, const NamedText &file,
+                     bool canBeFixed) {
+  Outcome outcome;
+  std::vector<Diagnostic> diagnostics = document.getDiagnostics();
+  for (const Diagnostic &diagnostic : diagnostics) {
+    outcome.errors += diagnostic.severity == Severity::Error;
+    outcome.warnings += diagnostic.severity == Severity::Warning;
+  }
+  if (outcome.errors + outcome.warnings > 0)
+    outcome.status = Status::Problems;
+
+  Format format = job.options.format;
+  if (format == Format::Text || format == Format::Github) {
+    outcome.output = format == Format::Text
+                         ? formatAsText(file, diagnostics, job.colorOutput)
+                         : formatForGithub(file, diagnostics);
+    return outcome;
+  }
+
+  std::vector<CheckedAction> fixes;
+  if (canBeFixed && !diagnostics.empty())
+    fixes = document.getDiagnosticFixes();
+  FixIndex index;
+  for (const CheckedAction &fix : fixes)
+    for (const auto &finding : fix.resolves)
+      index[finding].push_back(&fix);
+  outcome.output = format == Format::Json
+                       ? formatAsJson(file, diagnostics, index)
+                       : formatAsSarif(file, diagnostics, index);
+  return outcome;
+}
+
+/// Starts the outcome of `fix` or `plan`, which report only what stops them.
+static Outcome reportSyntaxErrors(const Job &job, Document &document,
+                                  const NamedText &file) {
+  std::vector<Diagnostic> errors = document.getSyntaxErrors();
+  return {.status = errors.empty() ? Status::Done : Status::Problems,
+          .log = formatAsText(file, errors, job.colorLog),
+          .errors = errors.size()};
+}
+
+static void noteInterruption(const SearchWatcher &search, const NamedText &file,
+                             Outcome &outcome) {
+  if (search.wasInterrupted())
+    outcome.log +=
+        makePrintable(file.name) +
+        ": note: the search was interrupted, and kept its best plan\n";
+}
+
+/// A patch names the real file from the current folder, and never with `..`.
+static std::string getPatchPath(const Input &input) {
+  SmallString<256> path, folder;
+  if (input.bytes || sys::fs::real_path(input.name, path) ||
+      sys::fs::real_path(".", folder))
+    return sys::path::relative_path(input.name).str();
+  StringRef relative = path;
+  relative.consume_front((folder + "/").str());
+  return sys::path::relative_path(relative).str();
+}
+
+static std::string describeFixes(const NamedText &file,
+                                 const FixReport &report) {
+  std::string log;
+  for (const Action &action : report.applied)
+    log +=
+        formatv("{0}: applied {1}: {2}\n", file.describe(action.target.begin),
+                action.id, makePrintable(action.title));
+  for (const Action &action : report.refused)
+    log +=
+        formatv("{0}: refused {1}: {2}\n", file.describe(action.target.begin),
+                action.id, makePrintable(action.refusal));
+  return log;
+}
+
+static Outcome fix(const Job &job, Document &document, const NamedText &file) {
+  Outcome outcome = reportSyntaxErrors(job, document, file);
+  FixReport report;
+  if (outcome.status == Status::Done && !document.exceedsLimit()) {
+    FixOptions options = document.getFixOptions();
+    SearchWatcher search(job.monitor);
+    search.attach(options.plan.packing);
+    report = document.fixAll(job.options.fixes, options);
+    outcome.log += describeFixes(file, report);
+    noteInterruption(search, file, outcome);
+  }
+  outcome.applied = report.applied.size();
+  outcome.refused = report.refused.size();
+
+  SharedText old = file.text.share({0, file.text.size()});
+  if (job.options.diff && !report.edits.empty())
+    outcome.output =
+        formatDiff(getPatchPath(job.input), old.text, report.edits);
+  else if (!job.options.diff && (!job.options.inPlace || outcome.applied > 0))
+    outcome.output = applyEdits(old.text, report.edits);
+  return outcome;
+}
+
+static Outcome plan(const Job &job, Document &document, const NamedText &file) {
+  Outcome outcome = reportSyntaxErrors(job, document, file);
+  PlanOptions options = document.getFixOptions().plan;
+  SearchWatcher search(job.monitor);
+  search.attach(options.packing);
+
+  std::vector<MemoryPlan> plans;
+  for (const Unit &unit : document.getSource().getUnits()) {
+    if (!document.allocates(unit))
+      continue;
+    std::optional<MemoryPlan> found = document.getPlan(unit, options);
+    if (!found) {
+      outcome.status = Status::Failed;
+      outcome.failure =
+          "planning @" + unit.symbol.str() + " crashed or ran out of time";
+      continue;
+    }
+    std::string excess =
+        formatExcess(file, *found, options.packing.capacity.value_or(0));
+    if (!excess.empty())
+      outcome.status = std::max(outcome.status, Status::Problems);
+    outcome.log += excess;
+    plans.push_back(std::move(*found));
+  }
+  noteInterruption(search, file, outcome);
+
+  if (job.options.format == Format::Json)
+    outcome.output = formatPlansAsJson(file, plans);
+  else if (job.options.format == Format::Svg)
+    outcome.output = drawMemoryMap(
+        plans, [&](Offset offset) { return file.text.getLine(offset) + 1; });
+  else if (!plans.empty() || outcome.status == Status::Done)
+    outcome.output = formatPlansAsText(file, plans);
+  return outcome;
+}
+
+Outcome runJob(const Job &job) {
+  Command command = job.options.command;
+  Expected<std::string> bytes = readInput(job.input);
+  if (!bytes)
+    return fail(toString(bytes.takeError()));
+  bool isText = !isBytecode(*bytes);
+  if (!isText && command == Command::Fix)
+    return fail("it is MLIR bytecode, and fixes are edits to text; convert it "
+                "with mlir-opt first");
+  if (!isText)
+    bytes = job.environment.parser->convertFromBytecode(
+        *bytes, /*elideConstants=*/true);
+  if (!bytes)
+    return fail(toString(bytes.takeError()));
+
+  job.monitor.keepAlive();
+  Document document(SourceFile(std::move(*bytes)), *job.input.settings,
+                    job.environment);
+  NamedText file{job.input.name, document.getSource().getText()};
+  Outcome outcome = command == Command::Check
+                        ? check(job, document, file, isText)
+                    : command == Command::Fix ? fix(job, document, file)
+                                              : plan(job, document, file);
+
+  if (!isText && outcome.status != Status::Done)
+    outcome.log +=
+        makePrintable(file.name) +
+        ": note: this is bytecode, so lines refer to its text form\n";
+  if (document.exceedsLimit()) {
+    outcome.status = Status::Failed;
+    outcome.failure = formatv("it nests deeper than the limit of {0} levels",
+                              maxNestingDepth);
+  }
+  return outcome;
+}
+
+} // namespace memlint::cli

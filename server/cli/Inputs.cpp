@@ -1,0 +1,204 @@
+#include "server/cli/Inputs.h"
+
+#include "analyses/source/SourceText.h"
+#include "server/config/Config.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <set>
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace memlint::cli {
+
+static Error makeSizeError() {
+  return createStringError("it is larger than the limit of " +
+                           Twine(maxFileBytes >> 30) + " GiB");
+}
+
+/// Reads into a string, and not a map of the file, since that may be cut short
+/// while we work. A stream that never ends stops at the limit.
+static Expected<std::string> readAll(fs::file_t file, uint64_t expectedSize) {
+  constexpr size_t chunk = 64 << 10;
+  std::string bytes;
+  bytes.reserve(expectedSize + chunk);
+  while (bytes.size() <= maxFileBytes) {
+    size_t size = bytes.size();
+    bytes.resize(size + chunk);
+    Expected<size_t> count = fs::readNativeFile(file, {&bytes[size], chunk});
+    if (!count)
+      return count.takeError();
+    bytes.resize(size + *count);
+    if (*count == 0)
+      return bytes;
+  }
+  return makeSizeError();
+}
+
+static Expected<std::string> readFile(StringRef path, uint64_t expectedSize) {
+  if (expectedSize > maxFileBytes)
+    return makeSizeError();
+  Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return file.takeError();
+  scope_exit close([&] { (void)fs::closeFile(*file); });
+  return readAll(*file, expectedSize);
+}
+
+Expected<std::string> readInput(const Input &input) {
+  Expected<std::string> bytes =
+      input.bytes ? *input.bytes : readFile(input.name, input.status.getSize());
+  if (bytes && hasUTF16ByteOrderMark({bytes->data(), bytes->size()}))
+    return createStringError("it is encoded in UTF-16, which MLIR cannot read; "
+                             "save it as UTF-8");
+  return bytes;
+}
+
+static std::string makeAbsolute(StringRef path) {
+  SmallString<256> absolute(path);
+  (void)fs::make_absolute(absolute);
+  sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  return absolute.str().str();
+}
+
+namespace {
+
+class InputFinder {
+public:
+  explicit InputFinder(const Options &options) : options(options) {}
+
+  void addOperand(StringRef path);
+
+  InputList list;
+
+private:
+  struct Loaded {
+    Config config;
+    std::shared_ptr<const Settings> settings;
+  };
+
+  const Loaded &getConfig(StringRef file);
+  bool isExcluded(StringRef path);
+  void addFolder(StringRef folder, bool mayExclude);
+  void addFile(StringRef path, const fs::file_status &status);
+  void addStream(StringRef name, Expected<std::string> bytes);
+  void fail(StringRef path, const Twine &message) {
+    list.errors.push_back((path + ": " + message).str());
+  }
+
+  const Options &options;
+  /// By the configuration's path, which is empty for the defaults.
+  std::map<std::string, Loaded> configs;
+  std::map<std::string, const Loaded *> configsByFolder;
+  std::set<fs::UniqueID> seenFiles;
+  bool hasReadStdin = false;
+};
+
+} // namespace
+
+const InputFinder::Loaded &InputFinder::getConfig(StringRef file) {
+  std::string folder = sys::path::parent_path(makeAbsolute(file)).str();
+  const Loaded *&known = configsByFolder[folder];
+  if (known)
+    return *known;
+
+  std::string path = options.configPath ? makeAbsolute(*options.configPath)
+                                        : findConfigFile(folder).value_or("");
+  auto [entry, isNew] = configs.try_emplace(path);
+  Loaded &loaded = entry->second;
+  if (isNew && !path.empty()) {
+    if (Error error = readConfig(path).moveInto(loaded.config)) {
+      std::string lines = toString(std::move(error));
+      for (StringRef line : split(lines, '\n'))
+        list.errors.push_back(line.str());
+      list.hasBadConfig = true;
+    }
+  }
+  if (isNew)
+    loaded.settings =
+        std::make_shared<Settings>(options.override(loaded.config.settings));
+  return *(known = &loaded);
+}
+
+bool InputFinder::isExcluded(StringRef path) {
+  return getConfig(path).config.isExcluded(makeAbsolute(path));
+}
+
+void InputFinder::addFile(StringRef path, const fs::file_status &status) {
+  if (seenFiles.insert(status.getUniqueID()).second)
+    list.inputs.push_back({path.str(), getConfig(path).settings, status});
+}
+
+void InputFinder::addStream(StringRef name, Expected<std::string> bytes) {
+  if (!bytes)
+    return fail(name, toString(bytes.takeError()));
+  list.inputs.push_back(
+      {name.str(), getConfig(name).settings, {}, std::move(*bytes)});
+}
+
+void InputFinder::addFolder(StringRef folder, bool mayExclude) {
+  // A link to a folder is not followed, since it may lead back here.
+  std::map<std::string, bool> isFolderByPath;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false),
+       end;
+       entry != end && !error; entry.increment(error))
+    isFolderByPath[sys::path::remove_leading_dotslash(entry->path()).str()] =
+        entry->type() == fs::file_type::directory_file;
+  if (error)
+    return fail(folder, error.message());
+
+  for (const auto &[path, isFolder] : isFolderByPath) {
+    StringRef extension = sys::path::extension(path);
+    bool isWanted = isFolder || extension == ".mlir" ||
+                    (extension == ".mlirbc" && options.command != Command::Fix);
+    if (!isWanted || sys::path::filename(path).starts_with(".") ||
+        (mayExclude && isExcluded(path)))
+      continue;
+    fs::file_status status;
+    if (isFolder)
+      addFolder(path, mayExclude);
+    else if (std::error_code problem = fs::status(path, status))
+      fail(path, problem.message());
+    else if (fs::is_regular_file(status))
+      addFile(path, status);
+  }
+}
+
+void InputFinder::addOperand(StringRef path) {
+  if (path == "-") {
+    if (!std::exchange(hasReadStdin, true))
+      addStream(options.stdinName.value_or("<stdin>"),
+                readAll(fs::getStdinHandle(), 0));
+    return;
+  }
+
+  fs::file_status status;
+  if (std::error_code error = fs::status(path, status))
+    return fail(path, error.message());
+  if (options.forceExclude && isExcluded(path))
+    return;
+  if (fs::is_regular_file(status))
+    return addFile(path, status);
+  if (fs::is_directory(status)) {
+    if (options.command == Command::Plan)
+      return fail(path, "plan takes a file, and this is a folder");
+    return addFolder(path, options.forceExclude || !isExcluded(path));
+  }
+  if (options.inPlace)
+    return fail(path, "-i can replace only a regular file");
+  addStream(path, readFile(path, 0));
+}
+
+InputList findInputs(const Options &options) {
+  InputFinder finder(options);
+  for (const std::string &path : options.operands)
+    finder.addOperand(path);
+  return std::move(finder.list);
+}
+
+} // namespace memlint::cli
