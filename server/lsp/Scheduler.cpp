@@ -106,7 +106,7 @@ void Scheduler::advance() {
     while (true) {
       auto event = lane->supervisor.takeEvent();
       if (auto *message = std::get_if<Message>(&event))
-        handleMessage(*lane, std::move(*message));
+        handleMessage(*lane, *message);
       else if (auto *loss = std::get_if<WorkerLoss>(&event))
         handleLoss(*lane, *loss);
       else
@@ -198,7 +198,7 @@ void Scheduler::closeForgottenFiles(Lane &lane) {
   });
 }
 
-void Scheduler::handleMessage(Lane &lane, Message message) {
+void Scheduler::handleMessage(Lane &lane, const Message &message) {
   if (!lane.isBusy)
     return;
   switch (getKind(message)) {

@@ -85,7 +85,7 @@ private:
   void dispatch(Lane &lane);
   void sendFile(Lane &lane, const Job &job);
   void closeForgottenFiles(Lane &lane);
-  void handleMessage(Lane &lane, Message message);
+  void handleMessage(Lane &lane, const Message &message);
   void handleLoss(Lane &lane, const WorkerLoss &loss);
   Job finishJob(Lane &lane);
   void succeed(const Job &job, llvm::StringRef result);
