@@ -17,6 +17,10 @@ static std::vector<Finding> collectFaults(const FileAnalysis &file,
   return faults;
 }
 
+static Code getFamily(Code code) {
+  return code == Code::LeakOnPath ? Code::MissingDealloc : code;
+}
+
 static std::string describe(const Finding &finding) {
   switch (finding.code) {
   case Code::ParseError:
@@ -41,6 +45,8 @@ public:
       : before(before), after(*trial.after), trial(trial), authors(authors) {}
 
   void compareFiles();
+  /// After `compareFiles`. This is what makes rounds of repairs end.
+  void checkProgress(Candidate &repair);
 
 private:
   unsigned findOldUnit(Offset offset) const;
@@ -51,6 +57,8 @@ private:
   const FileAnalysis &after;
   Trial &trial;
   ArrayRef<Candidate *> authors;
+  /// The findings of the changed units, at their places in the old text.
+  std::set<std::pair<Code, Offset>> remaining;
 };
 
 } // namespace
@@ -92,6 +100,11 @@ void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
   unsigned doubts = 0;
   for (unsigned unit : newUnits) {
     doubts += after.getResult(unit).doubts;
+    for (const Finding &finding : after.getResult(unit).findings) {
+      Offset begin = after.getUnit(unit).range.begin + finding.range.begin;
+      if (!trial.map.findWriter(begin))
+        remaining.emplace(getFamily(finding.code), trial.map.mapBack(begin));
+    }
     for (const Finding &fault : collectFaults(after, unit)) {
       Offset place = trial.map.findWriter(fault.range.begin)
                          ? nowhere
@@ -131,6 +144,18 @@ void Comparison::compareFiles() {
       blame(findOldUnit(error.range.begin), error);
 }
 
+void Comparison::checkProgress(Candidate &repair) {
+  auto remains = [&](const std::pair<Code, TextRange> &finding) {
+    return remaining.contains({getFamily(finding.first), finding.second.begin});
+  };
+  if (!repair.resolves.empty() && all_of(repair.resolves, remains))
+    trial.regressions.push_back(
+        {repair.unit,
+         "it would not cure the " +
+             getRule(repair.resolves[0].first).name.str(),
+         &repair});
+}
+
 Trial::Trial(const FileAnalysis &before, ArrayRef<Candidate *> candidates) {
   std::vector<std::pair<const TextEdit *, Candidate *>> sorted;
   for (Candidate *candidate : candidates)
@@ -150,7 +175,11 @@ Trial::Trial(const FileAnalysis &before, ArrayRef<Candidate *> candidates) {
   after =
       std::make_unique<FileAnalysis>(before.source.withEdits(edits), before);
   after->run();
-  Comparison(before, *this, authors).compareFiles();
+  Comparison comparison(before, *this, authors);
+  comparison.compareFiles();
+  for (Candidate *candidate : candidates)
+    if (candidate->kind == Action::Kind::Repair)
+      comparison.checkProgress(*candidate);
 }
 
 } // namespace memlint
