@@ -91,7 +91,7 @@ BufferFacts::findLifetimeObstacle(const Buffer &buffer, bool mayEscape) const {
     return because("is scratch space of a dealloc helper");
 
   const Reach &reach = buffer.reach;
-  const Verdict &verdict = getVerdict(buffer);
+  const BufferVerdict &verdict = getVerdict(buffer);
   if (verdict.hasError)
     return because("has an error to fix first");
   if (verdict.isUndecided)

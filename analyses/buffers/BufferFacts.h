@@ -34,7 +34,7 @@ public:
   const AliasGraph aliases;
   const Ownership ownership;
 
-  const Verdict &getVerdict(const Buffer &buffer) const {
+  const BufferVerdict &getVerdict(const Buffer &buffer) const {
     return ownership.verdicts[buffer.id];
   }
 

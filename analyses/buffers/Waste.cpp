@@ -12,7 +12,7 @@ namespace memlint {
 static constexpr Time maxCloneDistance = 256;
 
 static bool isSettled(const BufferFacts &facts, const Buffer &buffer) {
-  const Verdict &verdict = facts.getVerdict(buffer);
+  const BufferVerdict &verdict = facts.getVerdict(buffer);
   return !verdict.hasError && !verdict.isUndecided &&
          !facts.findUntimedUse(buffer) && !buffer.reach.stored;
 }

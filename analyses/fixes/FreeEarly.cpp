@@ -23,7 +23,7 @@ static std::vector<unsigned> countWork(const BufferFacts &facts) {
 static std::string findObstacle(const BufferFacts &facts,
                                 const Buffer &buffer) {
   std::string name = facts.getName(buffer.value);
-  const Verdict &verdict = facts.getVerdict(buffer);
+  const BufferVerdict &verdict = facts.getVerdict(buffer);
   if (buffer.storage != Storage::Heap || buffer.isMixed)
     return name + " may have other names outside this function";
   if (verdict.hasError || verdict.isUndecided)

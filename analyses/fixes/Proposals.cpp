@@ -52,7 +52,7 @@ Code getCode(FaultKind kind) {
 
 void resolveLeak(const BufferFacts &facts, Proposal &proposal,
                  const Buffer &buffer) {
-  const Verdict &verdict = facts.getVerdict(buffer);
+  const BufferVerdict &verdict = facts.getVerdict(buffer);
   if (verdict.leaks)
     proposal.resolves.emplace_back(verdict.isReleased ? Code::LeakOnPath
                                                       : Code::MissingDealloc,

@@ -75,7 +75,7 @@ static Proposal sinkIntoBlock(const BufferFacts &facts, FixContext &context,
                               const Buffer &buffer) {
   std::string title =
       "Free " + facts.getName(buffer.value) + " in the block of its alloc";
-  const Verdict &verdict = facts.getVerdict(buffer);
+  const BufferVerdict &verdict = facts.getVerdict(buffer);
   Span block = facts.timeline.getSpan(buffer.getBlock());
   std::string obstacle;
 

@@ -52,7 +52,7 @@ struct Fault {
   bool isRace = false;
 };
 
-struct Verdict {
+struct BufferVerdict {
   /// Some path frees it or hands it on.
   bool isReleased = false;
   /// Some path may leave the unit without freeing it.
@@ -74,7 +74,7 @@ struct Ownership {
   /// In the order in which they were found.
   std::vector<Fault> faults;
   /// By buffer id.
-  std::vector<Verdict> verdicts;
+  std::vector<BufferVerdict> verdicts;
   /// Frees that are right on some path, or may be.
   llvm::DenseSet<mlir::Operation *> usefulFrees;
   /// The ops at which an error is possible but not certain.

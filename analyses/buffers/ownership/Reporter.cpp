@@ -152,7 +152,7 @@ void Reporter::rollBack(Mark to) {
 }
 
 void Reporter::markSites(Node site, DenseSet<Node> &seen, Ownership &result,
-                         bool Verdict::*flag) {
+                         bool BufferVerdict::*flag) {
   conditions.walk(site, seen, [&](Node node) {
     if (const Buffer *buffer = getBuffer(node))
       result.verdicts[buffer->id].*flag = true;
@@ -167,14 +167,14 @@ Ownership Reporter::finish(bool isComplete) {
 
   DenseSet<Node> allocated, released, surviving, undecided;
   for (ObjectId id = 0; id != heap.size(); ++id) {
-    markSites(heap[id].site, allocated, result, &Verdict::isAllocated);
+    markSites(heap[id].site, allocated, result, &BufferVerdict::isAllocated);
     if (heap[id].isReleased)
-      markSites(heap[id].site, released, result, &Verdict::isReleased);
+      markSites(heap[id].site, released, result, &BufferVerdict::isReleased);
   }
   for (Node site : survivors)
-    markSites(site, surviving, result, &Verdict::mayOutliveUnit);
+    markSites(site, surviving, result, &BufferVerdict::mayOutliveUnit);
   for (Doubt doubt : doubts) {
-    markSites(doubt.site, undecided, result, &Verdict::isUndecided);
+    markSites(doubt.site, undecided, result, &BufferVerdict::isUndecided);
     if (doubt.op)
       result.doubts.insert(doubt.op);
   }
@@ -197,7 +197,7 @@ Ownership Reporter::finish(bool isComplete) {
     bool isLeak = fault.kind == FaultKind::Leak;
     if (fault.buffer)
       result.verdicts[fault.buffer->id].*
-          (isLeak ? &Verdict::leaks : &Verdict::hasError) = true;
+          (isLeak ? &BufferVerdict::leaks : &BufferVerdict::hasError) = true;
     if (!isLeak)
       result.doubts.erase(fault.op);
     result.faults.push_back(std::move(fault));

@@ -66,7 +66,7 @@ private:
   Judgement weigh(Node reach, Node bad);
   void record(Fault fault, ObjectId id, const Judgement &judgement);
   void markSites(Node site, llvm::DenseSet<Node> &seen, Ownership &result,
-                 bool Verdict::*flag);
+                 bool BufferVerdict::*flag);
 
   Conditions &conditions;
   Heap &heap;
