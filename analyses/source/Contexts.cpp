@@ -95,6 +95,11 @@ FailureOr<std::vector<std::string>> loadIrdl(MLIRContext &context,
 
 } // namespace
 
+bool isLoadedDialect(MLIRContext &context, StringRef name) {
+  Dialect *dialect = context.getLoadedDialect(name);
+  return dialect && dialect->getTypeID() != TypeID::get<StandInDialect>();
+}
+
 DiagnosticCapture::DiagnosticCapture(std::function<void(Diagnostic &)> handler)
     : handler(std::move(handler)),
       outer(std::exchange(innermostCapture, this)) {}
@@ -158,6 +163,9 @@ Contexts::create(ArrayRef<StringRef> dialects) const {
       *context);
   for (const std::string &text : irdlTexts)
     (void)loadIrdl(*context, text, "irdl");
+  // A real dialect may load one that would otherwise get a stand-in.
+  for (StringRef dialect : dialects)
+    context->getOrLoadDialect(dialect);
   for (StringRef dialect : dialects)
     load(*context, dialect);
   context->setThreadPool(pool);
@@ -184,11 +192,13 @@ std::shared_ptr<MLIRContext> Contexts::share(ArrayRef<StringRef> dialects,
   if (current && llvm::all_of(dialects, isLoaded))
     return current;
   requestedDialects.insert_range(dialects);
-  if (current.use_count() == 1) {
+  if (current.use_count() == 1 &&
+      llvm::all_of(requestedDialects.keys(),
+                   [&](StringRef name) { return isKnown(name); })) {
     // Pairs with the release of the last other owner.
     std::atomic_thread_fence(std::memory_order_acquire);
     for (StringRef dialect : dialects)
-      load(*current, dialect);
+      current->getOrLoadDialect(dialect);
   } else {
     current = create(llvm::to_vector(requestedDialects.keys()));
   }

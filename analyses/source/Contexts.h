@@ -46,6 +46,9 @@ private:
   DiagnosticCapture capture;
 };
 
+/// Whether the real dialect is loaded, as it may be because another needs it.
+bool isLoadedDialect(mlir::MLIRContext &context, llvm::StringRef name);
+
 class Contexts {
 public:
   explicit Contexts(const mlir::DialectRegistry &dialects);

@@ -249,8 +249,10 @@ void linkItems(Layout &layout) { Linker(layout).run(); }
 
 bool haveSameLinks(const Item &lhs, const Item &rhs) {
   auto getLinks = [](const Item &item) {
-    return std::tuple(item.kind, item.indent, item.interfaceHash, item.symbol,
-                      item.isDefinition, item.isFunction, item.asksForSplit,
+    return std::tuple(item.kind, item.indent,
+                      item.kind == ItemKind::Op ? 0 : item.hash, item.opName,
+                      item.hasResults, item.symbol, item.isDefinition,
+                      item.isFunction, item.asksForSplit,
                       item.mentionsValues && !item.isFunction);
   };
   return getLinks(lhs) == getLinks(rhs);

@@ -49,8 +49,8 @@ struct SectionLinks {
   bool aliasesUseSymbols = false;
 };
 
-/// All that follows from the items' interfaces. It holds no offset and no
-/// pointer, so it stays valid across an edit of a function's body.
+/// All that follows from the items' kinds and names. It holds no offset and no
+/// pointer, so it stays valid across most edits of a function.
 struct Links {
   std::vector<SectionLinks> sections;
   std::vector<Scope> scopes;

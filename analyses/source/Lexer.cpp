@@ -169,6 +169,10 @@ Token Lexer::nextWithComments() {
   token.begin = position;
   if (position < text.size())
     token.kind = skipToken();
+  // With a blank before it, `< ` or `<=` compares.
+  if (token.kind == Less && token.indent != 0 && position < text.size() &&
+      (data[position] == ' ' || data[position] == '='))
+    token.kind = Other;
   token.text = {data + token.begin, position - token.begin};
   if (reach && *reach < position)
     *reach = position;

@@ -260,8 +260,13 @@ void OpaqueReader::readOp(const OpState *parent) {
 bool OpaqueReader::endsOp(const OpState &state, const OpState *parent) const {
   if (token.is(End) || (token.is(RightBrace) && !state.brackets.countBraces()))
     return true;
-  if (!state.brackets.empty() || needsContinuation(previous))
+  if (needsContinuation(previous))
     return false;
+  // Unknown syntax need not balance its angle and square brackets.
+  if (!state.brackets.empty())
+    return !state.brackets.countParens() && !state.brackets.countBraces() &&
+           token.startsLine && token.is(Value) && startsOp(token, lexer) &&
+           token.indent <= state.indent;
   bool followsName = previous.begin == state.name.begin && !token.startsLine;
   if (token.is(Label)) {
     // `^bb:` and `^bb(%a: type):` define a block. Other forms branch to one.
@@ -330,6 +335,15 @@ void OpaqueReader::readRegion(OpState &state) {
       result.opaqueDefinitions.insert(candidate.name.begin);
   }
 
+  // As in a `while`, later regions may share the names of the first.
+  if (state.isOpaque && !token.is(Label) && !state.op.regions.empty())
+    for (const OpaqueOp::Value &value : state.op.regions.back().arguments)
+      if (Token name = Lexer(text, value.name.begin).next();
+          !lookup(name.text) && seen.insert(name.text).second) {
+        arguments.push_back(name);
+        region.arguments.push_back(value);
+      }
+
   opaqueDepth += state.isOpaque;
   readRegionBody(arguments, &state);
   opaqueDepth -= state.isOpaque;
@@ -351,7 +365,11 @@ void OpaqueReader::readValue(OpState &state) {
   state.mentions.push_back(index);
   if (!hasNumber)
     state.candidates.push_back(
-        {token, index, next.is(Equal) || (state.isFunction && next.is(Colon)),
+        {token, index,
+         next.is(Equal) ||
+             (next.is(Colon) && (state.isFunction ||
+                                 (state.isOpaque && next.begin == token.end() &&
+                                  previous.is(LeftParen, Comma)))),
          state.isOpaque && next.is(Colon) ? findArgumentType() : std::nullopt});
 }
 

@@ -82,6 +82,7 @@ private:
   void build();
   Reading read();
   bool hideOpAt(const Reading &reading);
+  bool isAboutUnknownType(const RawError::Message &error) const;
   bool restoreConstants(ArrayRef<RawError> errors);
   Repair repairSurroundings();
   bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
@@ -165,17 +166,29 @@ bool UnitParser::hideOpAt(const Reading &reading) {
     return options.forced.insert(offset).second;
   }
 
-  bool isAtUnknown =
-      token.is(TokenKind::Attribute, TokenKind::Type) &&
-      survey->mentionsUnknownType(source.substr(offset, token.text.size() + 1));
-  if (!(isAtUnknown && message.starts_with("custom op")) &&
-      !(survey->mentionsUnknownType(message) &&
-        !message.contains("different type")) &&
-      !(token.mayBeAlias() && !survey->unknownInTypes.empty() &&
-        message.contains("invalid kind of")))
-    return false;
-  std::optional<Offset> name = findOpAround(source, offset);
+  std::optional<Offset> name =
+      isAboutUnknownType(error) ? findOpAround(source, offset) : std::nullopt;
   return name && options.forced.insert(*name).second;
+}
+
+bool UnitParser::isAboutUnknownType(const RawError::Message &error) const {
+  if (!error.offset || survey->unknownInTypes.empty())
+    return false;
+  StringRef message = error.text;
+  StringRef source = assembly->text.getText();
+  Token token = Lexer(source, *error.offset).next();
+  bool isAtUnknown = token.is(TokenKind::Attribute, TokenKind::Type) &&
+                     survey->mentionsUnknownType(
+                         source.substr(token.begin, token.text.size() + 1));
+  // An unknown layout passes for a memory space, unless a real one follows, and
+  // a `dense` constant takes an unknown element type for a string.
+  return message.contains("multiple memory spaces") ||
+         message.contains("memory space to be last") ||
+         message.starts_with("expected string token") ||
+         (isAtUnknown && message.starts_with("custom op")) ||
+         (token.mayBeAlias() && message.contains("invalid kind of")) ||
+         (survey->mentionsUnknownType(message) &&
+          !message.contains("different type"));
 }
 
 /// Some ops accept a `dense` constant but not the resource that replaces it.
@@ -297,8 +310,15 @@ ParseResult UnitParser::run() {
       if (repair == Repair::Done)
         continue;
       Offset offset = reading.errors.front().message.offset.value_or(0);
-      if (repair == Repair::NotNeeded || (assembly->unitRange.begin < offset &&
-                                          offset < assembly->unitRange.end))
+      if (isAboutUnknownType(reading.errors.front().message))
+        result.findings.push_back(
+            {Code::NotAnalysed,
+             placeError(parsed, Code::NotAnalysed, reading.errors.front())
+                 .range,
+             "not analysed: MLIR cannot read this without its dialect"});
+      else if (repair == Repair::NotNeeded ||
+               (assembly->unitRange.begin < offset &&
+                offset < assembly->unitRange.end))
         report(parsed, Code::ParseError, reading.errors);
       else if (unit.kind == UnitKind::Ops)
         result.findings.push_back(

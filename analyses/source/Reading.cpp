@@ -108,29 +108,36 @@ private:
   void indexDefinitions();
   void link(const OpaqueOp &op, Operation *parsed, SMLoc nameEnd);
   void guessTypes(const OpaqueOp::Value &written);
-  Value lookup(Offset definition, unsigned number) const;
+  Value lookup(Offset definition, unsigned number,
+               Operation *user = nullptr) const;
 
   UnitImpl &unit;
   const OpaqueText &found;
   StringRef text;
-  /// The first value of each name, by its offset.
-  DenseMap<Offset, Value> values;
+  /// The first value of each name, by its offset. The regions of an op may each
+  /// have an argument for one name.
+  DenseMap<Offset, SmallVector<Value, 1>> values;
 };
 
 void OpaqueLinker::indexDefinitions() {
   for (const auto &op : unit.state.getOpDefs())
     for (const auto &group : op.resultGroups)
       if (auto offset = unit.toAssembly(group.definition.loc.Start))
-        values[*offset] = op.op->getResult(group.startIndex);
+        values[*offset].push_back(op.op->getResult(group.startIndex));
   for (const auto &block : unit.state.getBlockDefs())
     for (auto [argument, definition] :
          llvm::zip(block.block->getArguments(), block.arguments))
       if (auto offset = unit.toAssembly(definition.loc.Start))
-        values[*offset] = argument;
+        values[*offset].push_back(argument);
 }
 
-Value OpaqueLinker::lookup(Offset definition, unsigned number) const {
-  Value first = values.lookup(definition);
+Value OpaqueLinker::lookup(Offset definition, unsigned number,
+                           Operation *user) const {
+  Value first;
+  for (Value value : values.lookup(definition))
+    if (!first ||
+        (user && value.getParentRegion()->isAncestor(user->getParentRegion())))
+      first = value;
   if (!first || number == 0)
     return first;
   auto result = dyn_cast<OpResult>(first);
@@ -181,7 +188,7 @@ void OpaqueLinker::link(const OpaqueOp &op, Operation *parsed, SMLoc nameEnd) {
     mentionInBuffer = std::strchr(mentionInBuffer + 1, '%');
     const ValueMention &mention = found.mentions[index];
     Value value = mention.definition
-                      ? lookup(*mention.definition, mention.number)
+                      ? lookup(*mention.definition, mention.number, parsed)
                       : nullptr;
     if (!value)
       continue;
@@ -268,7 +275,10 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
   OpaqueText found;
   if (survey.mayHaveOpaqueOps || !options.forced.empty())
     found = findOpaqueOps(
-        source, [&](StringRef name) { return contexts.isKnown(name); },
+        source,
+        [&](StringRef name) {
+          return contexts.isKnown(name) || isLoadedDialect(*context, name);
+        },
         options.forced);
 
   Reading reading;

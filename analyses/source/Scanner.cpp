@@ -69,6 +69,20 @@ void removeDuplicates(List &names) {
   names.erase(llvm::unique(names), names.end());
 }
 
+/// Reads no large constant, since each has its hash already.
+uint64_t hashText(const Item &item, TextRange range) {
+  uint64_t hash = 0;
+  for (const LargeConstant &constant : item.largeConstants) {
+    if (!range.contains(constant.range))
+      continue;
+    llvm::StringRef before = item.text.slice(range.begin, constant.range.begin);
+    hash = llvm::stable_hash_combine(hash, llvm::xxh3_64bits(before),
+                                     constant.hash);
+    range.begin = constant.range.end;
+  }
+  return hash ^ llvm::xxh3_64bits(range.slice(item.text));
+}
+
 class ItemScanner {
 public:
   ItemScanner(llvm::StringRef window, Offset start, bool startsFile, Item &item)
@@ -189,7 +203,7 @@ void ItemScanner::scanAliases() {
     item.aliases.push_back(
         {aliasName.text,
          relative(range),
-         llvm::xxh3_64bits(range.slice(window)),
+         0,
          {item.usedAliases.begin() + firstUse, item.usedAliases.end()},
          {item.usedSymbols.begin() + symbols, item.usedSymbols.end()}});
   } while (item.largeConstants.empty() && startsAliasDefinition(token, lexer) &&
@@ -394,12 +408,14 @@ void ItemScanner::finish() {
         llvm::xxh3_64bits(after.split('\n').first));
   }
 
-  item.hash = item.interfaceHash = llvm::xxh3_64bits(item.text);
+  for (AliasDefinition &alias : item.aliases)
+    alias.hash = hashText(item, alias.range);
+  item.hash = item.interfaceHash = hashText(item, {0, end - begin});
   if (item.body) {
     item.isDefinition = true;
     item.interfaceHash = llvm::stable_hash_combine(
-        llvm::xxh3_64bits(item.text.take_front(item.body->begin)),
-        llvm::xxh3_64bits(item.text.substr(item.body->end)));
+        hashText(item, {0, item.body->begin}),
+        hashText(item, {item.body->end, end - begin}));
   }
 }
 

@@ -76,6 +76,22 @@ void describeUnits(Layout &layout, ItemSpan changed) {
   }
 }
 
+/// Gives new keys to the units that may name a symbol whose signature changed.
+void rekeyUsers(Layout &layout, llvm::StringRef symbol) {
+  auto mayName = [&](const ItemRef &item) {
+    return llvm::any_of(item->usedSymbols, [&](llvm::StringRef path) {
+      return path.contains(symbol);
+    });
+  };
+  for (Unit &unit : layout.units) {
+    ItemSpan span = layout.getItems(unit);
+    if (layout.links->sections[unit.section].aliasesUseSymbols ||
+        std::any_of(layout.items.begin() + span.begin,
+                    layout.items.begin() + span.end, mayName))
+      unit.key = computeKey(layout, unit);
+  }
+}
+
 void linkAndDescribe(Layout &layout) {
   linkItems(layout);
   describeUnits(layout, {0, static_cast<unsigned>(layout.items.size())});
@@ -174,7 +190,10 @@ SourceFile SourceFile::withEdit(const TextEdit &edit) const {
 
   auto before = llvm::ArrayRef(old.items).slice(replaced.begin,
                                                 replaced.end - replaced.begin);
+  // Past a few items, one pass over the file is quicker than one for each.
+  constexpr size_t maxRekeyedItems = 8;
   bool keepsLinks =
+      before.size() <= maxRekeyedItems &&
       llvm::equal(before, llvm::drop_begin(next->items, replaced.begin),
                   [](const ItemRef &lhs, const ItemRef &rhs) {
                     return haveSameLinks(*lhs, *rhs);
@@ -186,6 +205,11 @@ SourceFile SourceFile::withEdit(const TextEdit &edit) const {
     next->sections = old.sections;
     next->units = old.units;
     describeUnits(*next, replaced);
+    for (unsigned index = replaced.begin; index < replaced.end; ++index)
+      if (const Item &item = *next->items[index];
+          !item.symbol.empty() &&
+          item.interfaceHash != old.items[index]->interfaceHash)
+        rekeyUsers(*next, item.symbol);
   } else {
     linkAndDescribe(*next);
   }

@@ -1,5 +1,6 @@
 #include "analyses/source/Verification.h"
 
+#include "mlir/IR/ExtensibleDialect.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
@@ -57,7 +58,9 @@ bool hasUnknownChild(Operation *op) {
 
 bool hasUnknownType(Operation *op) {
   auto isOpaque = [](Type type) {
-    return isa<OpaqueType>(getElementTypeOrSelf(type));
+    auto memref = dyn_cast<BaseMemRefType>(type);
+    return isa<OpaqueType>(getElementTypeOrSelf(type)) ||
+           (memref && isa_and_present<DynamicAttr>(memref.getMemorySpace()));
   };
   return llvm::any_of(op->getOperandTypes(), isOpaque) ||
          llvm::any_of(op->getResultTypes(), isOpaque);
@@ -76,7 +79,7 @@ public:
 private:
   bool verifyStructure(Operation *root);
   bool verifyLeniently(Operation *op);
-  bool forgive(Operation *op, bool isAboutRegions);
+  bool forgive(Operation *op);
   bool verifySymbolUses(Operation *root);
   bool verifyModuleAttributes(Operation *root);
   bool namesUnseenSymbol(Operation *op);
@@ -114,7 +117,7 @@ bool UnitVerifier::namesUnseenSymbol(Operation *op) {
 }
 
 /// Takes back the errors about `op` if an unknown op or type may explain them.
-bool UnitVerifier::forgive(Operation *op, bool isAboutRegions) {
+bool UnitVerifier::forgive(Operation *op) {
   if (verdict.errors.empty())
     return false;
   StringRef message = verdict.errors.front().message.text;
@@ -129,11 +132,14 @@ bool UnitVerifier::forgive(Operation *op, bool isAboutRegions) {
                              "inside", "within", "surrounding"}));
   bool isExplained =
       isMisplaced || namesUnseenSymbol(op) ||
-      (hasUnknownType(op) && message.contains("must be")) ||
+      (hasUnknownType(op) &&
+       containsAny(message, {"must be", "space", "layout", "strid",
+                             "incompatible", "element"})) ||
       (surroundings.survey.mentionsUnknownType(message) &&
        containsAny(message, {"must be", "constraint", "unsupported"})) ||
-      (isAboutRegions && hasUnknownChild(op) &&
-       containsAny(message, {"terminat", "yield", "to end with"}));
+      (hasUnknownChild(op) &&
+       containsAny(message,
+                   {"terminat", "yield", "to end with", "only", "contain"}));
   std::optional<Offset> name = unit.findName(op);
   if (!isExplained || !name)
     return false;
@@ -145,7 +151,7 @@ bool UnitVerifier::forgive(Operation *op, bool isAboutRegions) {
 bool UnitVerifier::verifyLeniently(Operation *op) {
   size_t hidden = verdict.opsToHide.size();
   bool isSound = succeeded(op->getName().verifyInvariants(op));
-  if (!isSound && !forgive(op, /*isAboutRegions=*/false))
+  if (!isSound && !forgive(op))
     return false;
   for (Region &region : op->getRegions())
     for (Block &block : region) {
@@ -167,7 +173,7 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
   // A symbol table reports the uses in it, even those that it cannot resolve.
   if (op->hasTrait<OpTrait::SymbolTable>() && holdsUnknown(op))
     return takeBackErrors();
-  return forgive(op, /*isAboutRegions=*/true);
+  return forgive(op);
 }
 
 bool UnitVerifier::verifyStructure(Operation *root) {

@@ -76,6 +76,20 @@ TEST(OpaqueOps, AnIsolatedRegionMayReuseNames) {
               ElementsAre("%n: memref<4xf32>"));
 }
 
+TEST(OpaqueOps, RegionsMayShareArguments) {
+  ParsedFile parsed = parseBody(R"(
+  my.while(%it = %n) cond {
+    %c = my.compare %it < %n : i1
+    %b = memref.alloc(%it) : memref<?xf32>
+  } do {
+    my.step %it
+  })");
+  ASSERT_THAT(parsed.findings, IsEmpty());
+  mlir::Operation *step = parsed.findOp("my.step");
+  EXPECT_EQ(step->getOperand(0), step->getBlock()->getArgument(0));
+  EXPECT_NE(parsed.findOp("memref.alloc"), nullptr);
+}
+
 TEST(OpaqueOps, MayBeFunctionsAndBranches) {
   ParsedFile parsed(R"(func.func @caller() { call @g() : () -> () return }
 my.func public @g(%a: memref<4xf32>) -> i1 attributes {pure} {
@@ -120,6 +134,10 @@ TEST(OpaqueOps, KnownOpsMayRelyOnUnknownOnes) {
     %sum = arith.addf %t, %t : !my.float
     %m = my.make : !my.buffer
     %y = memref.load %m[%i] : !my.buffer
+    %l = memref.alloc() : memref<4xi8, #my.layout, "near">
+    %k = arith.constant dense<0> : tensor<4x!my.int>
+    %s = memref.alloc() : memref<4xi8, #my.layout>
+    %c = memref.cast %s : memref<4xi8, #my.layout> to memref<4xi8>
     scf.yield %x : f32
   }
   test.copy(%a, %a) : (memref<4xf32>, memref<4xf32>))")
