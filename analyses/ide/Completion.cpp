@@ -171,18 +171,24 @@ std::vector<Completion> complete(Document &document, Offset position) {
   if (endsInProse(line.text))
     return {};
 
-  // The parser completes at the start of a word, and the editor then filters.
+  // The parser completes where a word is missing, and the editor then filters.
+  auto isWordByte = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   StringRef before = line.text;
-  while (!before.empty() && line.text.size() - before.size() < maxWordBytes &&
-         (llvm::isAlnum(before.back()) || before.back() == '_'))
+  while (!before.empty() && isWordByte(before.back()))
     before = before.drop_back();
-  Offset start = position - (line.text.size() - before.size());
+  std::string after =
+      text.copy({position, std::min(text.size(), position + maxWordBytes)});
+  TextRange word{
+      static_cast<Offset>(position - (line.text.size() - before.size())),
+      static_cast<Offset>(position +
+                          StringRef(after).take_while(isWordByte).size())};
   if (before.ends_with("@"))
-    return completeSymbol(file, start, before);
+    return completeSymbol(file, word.begin, before);
 
   std::vector<Completion> items;
   document.getParser().complete(
-      file, start, [&](llvm::SMLoc cursor, mlir::MLIRContext &context) {
+      file.withEdit({word, ""}), word.begin,
+      [&](llvm::SMLoc cursor, mlir::MLIRContext &context) {
         return std::make_unique<Collector>(cursor, context, items);
       });
   return items;
