@@ -1,5 +1,6 @@
 target_sources(MemlintAnalyses PRIVATE
   Assembly.cpp
+  Bytecode.cpp
   Contexts.cpp
   Dependencies.cpp
   ExpectedErrors.cpp
@@ -15,6 +16,7 @@ target_sources(MemlintAnalyses PRIVATE
   SourceFile.cpp
   SourceText.cpp
   Text.cpp
+  UnitParser.cpp
   UpstreamDialects.cpp
   Verification.cpp
 )
