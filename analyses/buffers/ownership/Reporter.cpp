@@ -190,17 +190,16 @@ Ownership Reporter::finish(bool isComplete) {
     if (!isComplete)
       result.usefulFrees.insert(free.op);
 
-  std::set<std::tuple<FaultKind, Operation *, const Buffer *>> seen;
+  DenseSet<std::tuple<unsigned, Operation *, Value>> seen;
   for (Fault &fault : faults) {
-    if (!seen.emplace(fault.kind, fault.op, fault.buffer).second)
-      continue;
     bool isLeak = fault.kind == FaultKind::Leak;
     if (fault.buffer)
       result.verdicts[fault.buffer->id].*
           (isLeak ? &BufferVerdict::leaks : &BufferVerdict::hasError) = true;
     if (!isLeak)
       result.doubts.erase(fault.op);
-    result.faults.push_back(std::move(fault));
+    if (seen.insert({unsigned(fault.kind), fault.op, fault.value}).second)
+      result.faults.push_back(std::move(fault));
   }
   return result;
 }

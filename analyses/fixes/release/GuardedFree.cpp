@@ -24,7 +24,7 @@ public:
 
   /// Returns false if the buffer is never the owner's to free.
   bool exclude(Value other);
-  void excludeSiblings();
+
   llvm::Error excludeBorrowed();
 
   Guard guard;
@@ -64,23 +64,6 @@ bool GuardFinder::exclude(Value other) {
   }
   guard.rivals.insert(other);
   return true;
-}
-
-/// Of several results or arguments that are one buffer, the first owns it.
-void GuardFinder::excludeSiblings() {
-  Value value = owner.value;
-  ValueRange siblings =
-      isa<OpResult>(value) ? ValueRange(value.getDefiningOp()->getResults())
-                           : ValueRange(value.getParentBlock()->getArguments());
-  for (Value sibling : siblings) {
-    if (sibling == value)
-      break;
-    const Owner *earlier = owners.find(sibling);
-    if (earlier && llvm::any_of(earlier->owned, [&](const Buffer *buffer) {
-          return llvm::is_contained(owner.owned, buffer);
-        }))
-      guard.rivals.insert(sibling);
-  }
 }
 
 /// For an `scf.if` with one branch that always allocates and one that never
@@ -182,7 +165,7 @@ llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
   GuardFinder finder(editor.facts, owners, owner);
   if (!llvm::all_of(others, [&](Value other) { return finder.exclude(other); }))
     return Lines();
-  finder.excludeSiblings();
+  finder.guard.rivals.insert_range(owners.getTwins(owner).earlier);
   if (llvm::Error error = finder.excludeBorrowed())
     return error;
   llvm::Expected<StringRef> freeOp = getFreeOp(owner);

@@ -51,6 +51,25 @@ void Owners::add(Value value) {
     owners.try_emplace(value, std::move(owner));
 }
 
+Owners::Twins Owners::getTwins(const Owner &owner) const {
+  Value value = owner.value;
+  ValueRange siblings =
+      isa<OpResult>(value) ? ValueRange(value.getDefiningOp()->getResults())
+                           : ValueRange(value.getParentBlock()->getArguments());
+  Twins twins;
+  bool isLater = false;
+  for (Value sibling : siblings) {
+    const Owner *other = find(sibling);
+    if (other == &owner)
+      isLater = true;
+    else if (other && llvm::any_of(other->owned, [&](const Buffer *buffer) {
+               return llvm::is_contained(owner.owned, buffer);
+             }))
+      (isLater ? twins.later : twins.earlier).push_back(sibling);
+  }
+  return twins;
+}
+
 const Owner *Owners::find(Value value) const {
   const auto *found = owners.find(value);
   return found == owners.end() ? nullptr : &found->second;

@@ -38,6 +38,14 @@ public:
   llvm::SmallVector<const Owner *>
   getOwners(llvm::ArrayRef<const Buffer *> buffers) const;
 
+  /// The other results of the owner's op, or arguments of its block, that may
+  /// be
+  /// the same buffer. The first of them owns it.
+  struct Twins {
+    llvm::SmallVector<mlir::Value> earlier, later;
+  };
+  Twins getTwins(const Owner &owner) const;
+
   const Owner *find(mlir::Value value) const;
   mlir::DominanceInfo &getDominance() const { return dominance; }
 

@@ -80,8 +80,10 @@ bool Releaser::isStillOurs(Value alias) const {
 llvm::Error Releaser::findMentions() {
   Region *region = home->getParent();
   live[home];
+  SmallVector<Value> names = job.owners.getTwins(owner).later;
+  names.insert(names.begin(), owner.value);
   for (Value alias : facts.aliases.getAliases(
-           owner.value, [&](Value next) { return isStillOurs(next); })) {
+           names, [&](Value next) { return isStillOurs(next); })) {
     aliases.insert(alias);
     // A receiver compares its address with ours, so ours must be current.
     if (isa<BlockArgument>(alias) && alias.getParentRegion() == region)
