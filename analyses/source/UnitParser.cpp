@@ -57,7 +57,10 @@ private:
 
   void build();
   Reading read();
+  bool handleParseErrors(Reading &reading);
+  bool handleParsedOps(Reading &reading);
   bool hideOpAt(const Reading &reading);
+  bool skipBrokenOp(const RawError::Message &error);
   bool isAboutUnknownType(const RawError::Message &error) const;
   bool restoreConstants(ArrayRef<RawError> errors);
   Repair repairSurroundings();
@@ -69,6 +72,10 @@ private:
   void findUnknownDialects(const ParsedUnit::Impl &parsed);
   void report(const ParsedUnit::Impl &parsed, Code code,
               ArrayRef<RawError> errors);
+  void skip(TextRange range, StringRef reason) {
+    result.findings.push_back(
+        {Code::NotAnalysed, range, ("not analysed: " + reason).str()});
+  }
 
   Parser::Impl &parser;
   const SourceFile &file;
@@ -78,6 +85,7 @@ private:
   Dependencies dependencies;
   bool hasBareScopes = false;
   bool keepsConstants = false;
+  bool areSurroundingsChecked = false;
   std::shared_ptr<const Assembly> assembly;
   std::optional<Survey> survey;
   ReadOptions options;
@@ -102,6 +110,7 @@ void UnitParser::build() {
                {.hasBareScopes = hasBareScopes, .elides = elides}));
   survey.emplace(*assembly, parser.contexts);
   options.forced.clear();
+  result = {};
 }
 
 Reading UnitParser::read() {
@@ -269,66 +278,90 @@ void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
     result.findings.push_back(placeError(parsed, code, error));
 }
 
+/// A project with dialects of its own often has another MLIR version too, in
+/// which some upstream ops read differently. The error stands, but the rest of
+/// the function is still worth checking.
+bool UnitParser::skipBrokenOp(const RawError::Message &error) {
+  if (unit.kind != UnitKind::Ops || !error.offset ||
+      (!survey->mayHaveOpaqueOps && survey->unknownInTypes.empty()))
+    return false;
+  std::optional<Offset> name =
+      findOpAround(assembly->text.getText(), *error.offset);
+  return name && assembly->text.mapBegin(*name) &&
+         options.forced.insert(*name).second;
+}
+
+/// Returns whether to read the unit again.
+bool UnitParser::handleParseErrors(Reading &reading) {
+  if (reading.errors.empty())
+    reading.errors.push_back({{std::nullopt, "failed to parse"}});
+  const RawError &first = reading.errors.front();
+  if (hideOpAt(reading) || restoreConstants(reading.errors))
+    return true;
+  Repair repair = std::exchange(areSurroundingsChecked, true)
+                      ? Repair::NotNeeded
+                      : repairSurroundings();
+  if (repair == Repair::Done)
+    return true;
+
+  Finding error = placeError(*reading.unit, Code::ParseError, first);
+  if (isAboutUnknownType(first.message)) {
+    skip(error.range, "MLIR cannot read this without its dialect");
+    return false;
+  }
+  Offset offset = first.message.offset.value_or(0);
+  if (repair == Repair::Impossible && (offset <= assembly->unitRange.begin ||
+                                       offset >= assembly->unitRange.end)) {
+    if (unit.kind == UnitKind::Ops)
+      skip(Lexer(text.text).next().range(),
+           "it uses an alias whose definition has an error");
+    return false;
+  }
+  // After a skipped op, an error that cannot be skipped may only follow from
+  // it.
+  bool goesOn = skipBrokenOp(first.message);
+  if (goesOn)
+    result.findings.push_back(std::move(error));
+  else if (result.findings.empty())
+    report(*reading.unit, Code::ParseError, reading.errors);
+  return goesOn;
+}
+
+/// Returns whether to read the unit again.
+bool UnitParser::handleParsedOps(Reading &reading) {
+  ParsedUnit::Impl &parsed = *reading.unit;
+  if (!newConstants.empty()) {
+    std::lock_guard lock(parser.mutex);
+    parser.acceptedConstants.insert(newConstants.begin(), newConstants.end());
+  }
+  SmallVector<Operation *> ops;
+  findOwnOps(parsed, *parsed.module, ops);
+  if (ops.empty())
+    return false;
+  Verdict verdict = verify(parsed, ops);
+  options.forced.insert_range(verdict.opsToHide);
+  if (!verdict.opsToHide.empty() || restoreConstants(verdict.errors))
+    return true;
+
+  if (result.findings.empty())
+    report(parsed, Code::VerifyError, verdict.errors);
+  parsed.isVerified = verdict.errors.empty();
+  parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
+  findUnknownDialects(parsed);
+  result.unit = std::make_shared<const ParsedUnit>(std::move(reading.unit));
+  return false;
+}
+
 ParseResult UnitParser::run() {
   build();
-  bool areSurroundingsSound = false;
   for (unsigned round = 0; round < maxRounds; ++round) {
     Reading reading = read();
-    ParsedUnit::Impl &parsed = *reading.unit;
-    if (!parsed.module) {
-      if (reading.errors.empty())
-        reading.errors.push_back({{std::nullopt, "failed to parse"}});
-      if (hideOpAt(reading) || restoreConstants(reading.errors))
-        continue;
-      Repair repair = std::exchange(areSurroundingsSound, true)
-                          ? Repair::NotNeeded
-                          : repairSurroundings();
-      if (repair == Repair::Done)
-        continue;
-      Offset offset = reading.errors.front().message.offset.value_or(0);
-      if (isAboutUnknownType(reading.errors.front().message))
-        result.findings.push_back(
-            {Code::NotAnalysed,
-             placeError(parsed, Code::NotAnalysed, reading.errors.front())
-                 .range,
-             "not analysed: MLIR cannot read this without its dialect"});
-      else if (repair == Repair::NotNeeded ||
-               (assembly->unitRange.begin < offset &&
-                offset < assembly->unitRange.end))
-        report(parsed, Code::ParseError, reading.errors);
-      else if (unit.kind == UnitKind::Ops)
-        result.findings.push_back(
-            {Code::NotAnalysed, Lexer(text.text).next().range(),
-             "not analysed: it uses an alias whose definition has an error"});
+    if (!(reading.unit->module ? handleParsedOps(reading)
+                               : handleParseErrors(reading)))
       return std::move(result);
-    }
-
-    if (!newConstants.empty()) {
-      std::lock_guard lock(parser.mutex);
-      parser.acceptedConstants.insert(newConstants.begin(), newConstants.end());
-    }
-    SmallVector<Operation *> ops;
-    findOwnOps(parsed, *parsed.module, ops);
-    if (ops.empty())
-      return std::move(result);
-    Verdict verdict = verify(parsed, ops);
-    size_t hidden = options.forced.size();
-    options.forced.insert_range(verdict.opsToHide);
-    if (options.forced.size() != hidden || restoreConstants(verdict.errors))
-      continue;
-    if (!verdict.opsToHide.empty())
-      break;
-
-    report(parsed, Code::VerifyError, verdict.errors);
-    parsed.isVerified = verdict.errors.empty();
-    parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
-    findUnknownDialects(parsed);
-    result.unit = std::make_shared<const ParsedUnit>(std::move(reading.unit));
-    return std::move(result);
   }
-  result.findings.push_back(
-      {Code::NotAnalysed, Lexer(text.text).next().range(),
-       "not analysed: too many of its ops depend on an unknown dialect"});
+  skip(Lexer(text.text).next().range(),
+       "too many of its ops need a dialect that is not loaded");
   return std::move(result);
 }
 

@@ -138,8 +138,8 @@ bool UnitVerifier::forgive(Operation *op) {
       (surroundings.survey.mentionsUnknownType(message) &&
        containsAny(message, {"must be", "constraint", "unsupported"})) ||
       (hasUnknownChild(op) &&
-       containsAny(message,
-                   {"terminat", "yield", "to end with", "only", "contain"}));
+       containsAny(message, {"terminat", "yield", "to end with", "only",
+                             "contain", "children"}));
   std::optional<Offset> name = unit.findName(op);
   if (!isExplained || !name)
     return false;

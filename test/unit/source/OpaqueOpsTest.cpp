@@ -157,6 +157,15 @@ TEST(OpaqueOps, ProjectsMayExtendTheTransformDialect) {
               ElementsAre(HasSubstr("is unknown")));
 }
 
+TEST(OpaqueOps, ABrokenOpBesideThemCostsOnlyItself) {
+  ParsedFile parsed = parseBody(R"(  my.use %a
+  %b = memref.alloc() aligned 64 : memref<4xf32>
+  memref.dealloc %b : memref<4xf32>)");
+  EXPECT_THAT(parsed.findings, ElementsAre("3: expected ':'"));
+  EXPECT_THAT(getOperands(parsed, "memref.dealloc"),
+              ElementsAre("%b: memref<4xf32>"));
+}
+
 TEST(OpaqueOps, MistakesInKnownOpsAreStillErrors) {
   auto check = [](const std::string &op) {
     return parseBody("  %v = my.make\n  my.region {\n    " + op + "\n  }")
