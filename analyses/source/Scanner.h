@@ -52,6 +52,8 @@ struct AliasDefinition {
 struct Item {
   ItemKind kind = ItemKind::Op;
   std::shared_ptr<const void> owner;
+  /// Set if `lead` has been replaced.
+  std::shared_ptr<const void> leadOwner;
   /// The blanks and comments before the first token.
   llvm::StringRef lead;
   /// From the first token to the last.
@@ -103,6 +105,10 @@ ItemRef scanItem(const SharedText &window, Offset position, bool startsFile);
 /// Whether a large item still ends where it did, now that `rest` follows it.
 /// False means that only scanning it again can tell. Raises `reach`.
 bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach);
+
+/// A copy of a large item with other blanks and comments before it. Null if
+/// `lead` holds anything else, or might change how the item is read.
+ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile);
 
 /// Whether the op is one of the modules whose body is always a scope.
 bool isModuleName(llvm::StringRef opName);

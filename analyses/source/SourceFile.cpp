@@ -19,6 +19,19 @@ public:
 
   Offset getPosition() const { return position; }
 
+  /// Reads a large item whose text is known to stand unchanged at `begin`.
+  ItemRef reuse(const Item &item, Offset begin) {
+    if (item.text.size() < largeConstantBytes || begin < position)
+      return nullptr;
+    ItemRef copy =
+        replaceLead(item, text.share({position, begin}), position == 0);
+    if (copy) {
+      position += copy->size();
+      open(initialLookahead);
+    }
+    return copy;
+  }
+
   ItemRef read() {
     while (true) {
       ItemRef item = scanItem(window, position - range.begin, position == 0);
@@ -170,14 +183,17 @@ SourceFile SourceFile::withEdit(const TextEdit &edit) const {
 
   // Stop at the first border after the edit that the old items had too.
   unsigned touched = findItem(old, edit.range.end);
-  Offset expectedEnd = edit.range.end <= old.getRange(touched).begin
-                           ? edit.range.end
-                           : old.offsets[touched + 1];
+  Offset textBegin = old.getRange(touched).begin;
+  bool isBeforeText = edit.range.end <= textBegin;
+  Offset expectedEnd = isBeforeText ? textBegin : old.offsets[touched + 1];
   ItemReader reader(next->text, old.offsets[replaced.begin],
                     expectedEnd + growth);
   replaced.end = old.items.size();
   do {
-    next->items.push_back(reader.read());
+    ItemRef reused = isBeforeText
+                         ? reader.reuse(*old.items[touched], textBegin + growth)
+                         : nullptr;
+    next->items.push_back(reused ? reused : reader.read());
     Offset border = reader.getPosition() - growth;
     if (reader.getPosition() < edit.range.end + growth || border == 0 ||
         next->items.back()->kind == ItemKind::End)

@@ -296,6 +296,10 @@ bool UnitParser::handleParseErrors(Reading &reading) {
   if (reading.errors.empty())
     reading.errors.push_back({{std::nullopt, "failed to parse"}});
   const RawError &first = reading.errors.front();
+  // Only its own dialect can read a resource.
+  if (unit.kind == UnitKind::Resources &&
+      StringRef(first.message.text).contains("dialect '"))
+    return false;
   if (hideOpAt(reading) || restoreConstants(reading.errors))
     return true;
   Repair repair = std::exchange(areSurroundingsChecked, true)

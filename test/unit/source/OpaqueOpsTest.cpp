@@ -126,6 +126,12 @@ TEST(OpaqueOps, UnknownTypesAndAttributesKeepTheirText) {
               ElementsAre(R"(%b: memref<4x!my.cell<2>, #my.space<"near">>)"));
 }
 
+TEST(OpaqueOps, UnknownDialectsMayHaveResources) {
+  EXPECT_THAT(ParsedFile(R"({-# dialect_resources: { my: { a: "0x04" } } #-})")
+                  .findings,
+              IsEmpty());
+}
+
 TEST(OpaqueOps, KnownOpsMayRelyOnUnknownOnes) {
   EXPECT_THAT(parseBody(R"(
   my.loop %i {

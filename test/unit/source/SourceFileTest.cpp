@@ -132,6 +132,7 @@ TEST(SourceFile, ARulerSplitsOnlyALitTestAtTopLevel) {
   EXPECT_EQ(count(function + "// -----\r\n" + function), 2U);
   EXPECT_EQ(count(function + ruler + function), 1U);
   EXPECT_EQ(count(run + function + ruler + function), 2U);
+  EXPECT_EQ(count(run + "#a = 1\n" + ruler + "#a = 2"), 2U);
   EXPECT_EQ(count(run + "module {\n" + ruler + function + "}"), 1U);
   EXPECT_EQ(count(run + "func.func @f() {\n" + ruler + "return\n}"), 1U);
 }
@@ -162,10 +163,12 @@ TEST(SourceFile, TypingBesideALargeConstantLeavesItInPlace) {
                   "\">\n\nfunc.func @f() { return }");
   auto getGlobal = [](const SourceFile &file) {
     return static_cast<const void *>(
-        file.getUnitText(file.getUnits()[0]).text.data());
+        file.getUnitText(*file.lookupSymbol(0, "g")->unit).text.data());
   };
   for (const char *typed : {"f\nfunc.func", "// note\nfunc.func", "func.fun"})
     EXPECT_EQ(getGlobal(replace(file, "func.func", typed)), getGlobal(file));
+  for (const char *typed : {"\n", "// memlint\n", "func.func private @e()\n"})
+    EXPECT_EQ(getGlobal(file.withEdit({{0, 0}, typed})), getGlobal(file));
 }
 
 TEST(SourceFile, RandomEditsMatchAFreshSplit) {
