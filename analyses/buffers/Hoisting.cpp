@@ -1,5 +1,6 @@
 #include "analyses/buffers/Hoisting.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -8,6 +9,7 @@ using namespace mlir;
 namespace memlint {
 
 static constexpr unsigned maxMovedOps = 16;
+static constexpr unsigned maxSizeDepth = 6;
 
 /// Adds `op` after the ops in the loop that its operands need, if all can move.
 static bool collectInvariant(Operation *op, Operation *loop, unsigned depth,
@@ -25,6 +27,30 @@ static bool collectInvariant(Operation *op, Operation *loop, unsigned depth,
   }
   moved.push_back(op);
   return true;
+}
+
+static bool mayBeNegative(Value size, unsigned depth = 0) {
+  Operation *op = size.getDefiningOp();
+  if (std::optional<int64_t> constant = getConstantIntValue(size))
+    return *constant < 0;
+  if (!op || isa<memref::DimOp>(op) || !isMemoryEffectFree(op))
+    return false;
+  StringRef name = op->getName().stripDialect();
+  auto mayBe = [&](Value operand) { return mayBeNegative(operand, depth + 1); };
+  return depth == maxSizeDepth || name.starts_with("sub") ||
+         isa<affine::AffineApplyOp, affine::AffineMinOp>(op) ||
+         (name.starts_with("maxs") ? llvm::all_of(op->getOperands(), mayBe)
+                                   : llvm::any_of(op->getOperands(), mayBe));
+}
+
+static bool alwaysRuns(Operation *loop, Operation *op) {
+  if (isa<scf::WhileOp>(loop))
+    return loop->getRegion(0).isAncestor(op->getParentRegion());
+  if (auto counted = dyn_cast<affine::AffineForOp>(loop))
+    return counted.hasConstantBounds() &&
+           counted.getConstantLowerBound() < counted.getConstantUpperBound();
+  std::optional<APInt> count = cast<scf::ForOp>(loop).getStaticTripCount();
+  return count && !count->isZero();
 }
 
 static std::string findObstacleToSharing(const BufferFacts &facts,
@@ -59,6 +85,11 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
          parent = parent->getParentOp())
       if (getRegionKind(parent) == RegionKind::Branch)
         return "has a size that may be valid only under its condition";
+
+  if (!alwaysRuns(loop.op, buffer.op) &&
+      llvm::any_of(buffer.op->getOperands(),
+                   [](Value size) { return mayBeNegative(size); }))
+    return "has a size that may be negative when the loop does not run";
 
   Group inside{{&buffer}};
   for (const FreeSite *free : facts.aliases.getGroup(buffer).frees)

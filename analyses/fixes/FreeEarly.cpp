@@ -64,7 +64,8 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   std::vector<Proposal> proposals;
   for (const FreeSite &site : facts.aliases.getFrees()) {
     std::optional<MovableFree> free = getMovableFree(site);
-    if (!free || !isSelected(facts, selection, site.op))
+    if (!free || site.op->getNumOperands() != 1 ||
+        !isSelected(facts, selection, site.op))
       continue;
     Value name = facts.model.stripViews(site.value);
     if (!isa<BaseMemRefType>(name.getType()))

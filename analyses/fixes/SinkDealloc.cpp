@@ -13,9 +13,11 @@ namespace memlint::fixes {
 static Operation *findLastUse(const BufferFacts &facts,
                               const MovableFree &free) {
   Block *block = free.op->getBlock();
-  auto origins =
-      llvm::map_to_vector(facts.aliases.getOrigins(free.site->value),
-                          [](const Buffer *buffer) { return buffer->value; });
+  SmallVector<Value> origins;
+  for (const Effect &effect : facts.model.getEffects(free.site->op))
+    if (effect.kind == Effect::Free)
+      for (const Buffer *origin : facts.aliases.getOrigins(effect.value))
+        origins.push_back(origin->value);
   Operation *last = free.op;
   for (Value alias : facts.aliases.getAliases(origins)) {
     for (Operation *user : alias.getUsers()) {

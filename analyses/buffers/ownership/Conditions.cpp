@@ -115,6 +115,14 @@ Node Conditions::isLessUnsigned(Node lhs, Node rhs) {
   return choose(lhsIsHuge, both(rhsIsHuge, less), either(rhsIsHuge, less));
 }
 
+Node Conditions::getUsualInputs(Node condition) {
+  Node usual = always;
+  for (Variable variable : getSupport(condition))
+    if (getOwner(variable).isCount)
+      usual = butNot(usual, testSubject(getSubjectId(variable), -1));
+  return usual;
+}
+
 llvm::SmallVector<Node> Conditions::pickOne(llvm::ArrayRef<Node> candidates) {
   llvm::SmallVector<Node> firsts;
   Node earlier = never;

@@ -32,6 +32,8 @@ struct Subject {
   bool isUncertain = false;
   /// Set for an argument of the function, which callers choose freely.
   std::optional<unsigned> argument;
+  /// A size or a count, which no fault may need to be negative.
+  bool isCount = false;
   /// The path on which it was first tested. A test goes both ways there.
   Node context = always;
   /// "At most this constant", in ascending order.
@@ -79,6 +81,9 @@ public:
   Node isLess(Node lhs, Node rhs) { return negate(isAtMost(rhs, lhs)); }
   Node isEqual(Node lhs, Node rhs);
   Node isLessUnsigned(Node lhs, Node rhs);
+
+  /// That every count in the condition is at least 0.
+  Node getUsualInputs(Node condition);
 
   /// Narrows conditions that may overlap until exactly one holds wherever any
   /// did. Which one is uncertain.

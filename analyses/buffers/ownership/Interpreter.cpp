@@ -256,9 +256,9 @@ Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,
                            const AliasGraph &aliases) {
   ownership::Machine machine(timeline, model, aliases);
   Operation *root = timeline.getRoot();
+  // Edges back into such a cycle are dropped, so the paths left are real ones.
   bool isIrreducible = findIrreducibleRegion(timeline);
-  SummaryRef summary =
-      isIrreducible ? nullptr : ownership::Interpreter(machine).run();
+  SummaryRef summary = ownership::Interpreter(machine).run();
 
   bool isComplete = !isIrreducible && !machine.conditions.isExhausted();
   if (!isComplete && !aliases.getBuffers().empty())

@@ -97,6 +97,7 @@ Judgement judge(Conditions &conditions, Node reach, Node bad) {
 
   Node decider = conditions.simplify(bad, care);
   Node cases = findCertainCases(conditions, reach, fault, decider);
+  cases = conditions.both(cases, conditions.getUsualInputs(cases));
   if (cases == never)
     return {Judgement::Possible};
 

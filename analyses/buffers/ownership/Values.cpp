@@ -27,6 +27,19 @@ static unsigned getWidth(Type type) {
   return width <= 64 ? width : 0;
 }
 
+/// An index is a count unless the program itself asks whether it is negative.
+static bool isCount(Value value) {
+  return value.getType().isIndex() &&
+         llvm::none_of(value.getUsers(), [](Operation *user) {
+           APInt constant;
+           return isa<arith::CmpIOp, index::CmpOp>(user) &&
+                  llvm::any_of(user->getOperands(), [&](Value operand) {
+                    return matchPattern(operand, m_ConstantInt(&constant)) &&
+                           constant.isNonPositive();
+                  });
+         });
+}
+
 static uint64_t toKey(const void *pointer) {
   return reinterpret_cast<uintptr_t>(pointer);
 }
@@ -171,7 +184,8 @@ Node Values::computeOpaque(Value value) {
   if (isArgument(value)) {
     auto argument = cast<BlockArgument>(value);
     return makeUnknown(value.getType(), {.roots = getRoot(argument),
-                                         .argument = argument.getArgNumber()});
+                                         .argument = argument.getArgNumber(),
+                                         .isCount = isCount(value)});
   }
   // A callee may well give one fixed answer to a constant.
   Operation *op = value.getDefiningOp();

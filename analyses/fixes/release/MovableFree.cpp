@@ -1,7 +1,7 @@
 #include "analyses/fixes/release/MovableFree.h"
 
 #include "mlir/Dialect/Async/IR/Async.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
@@ -11,7 +11,8 @@ namespace memlint {
 
 std::optional<MovableFree> getMovableFree(const FreeSite &site) {
   Operation *op = site.op;
-  if (op->getNumOperands() != 1 || op->getNumResults() != 0 ||
+  if (!op->use_empty() ||
+      (op->getNumResults() != 0 && !isa<bufferization::DeallocOp>(op)) ||
       !op->getName().getStringRef().ends_with(".dealloc"))
     return std::nullopt;
   MovableFree free{&site, op};

@@ -15,7 +15,7 @@ struct MovableFree {
   llvm::SmallVector<mlir::Value, 1> conditions;
 };
 
-/// Nothing unless the op is a plain free of one buffer.
+/// Nothing unless the op does nothing but free.
 std::optional<MovableFree> getMovableFree(const FreeSite &site);
 
 /// Moves the free after `anchor`, an op of its block. Given `name`, it frees

@@ -1,6 +1,8 @@
 #include "analyses/fixes/release/Owners.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -19,12 +21,45 @@ Owners::Owners(const BufferFacts &facts)
         add(effect.value);
 }
 
+Value Owners::findTakenOver(Value value) const {
+  Operation *op = isa<OpResult>(value) ? value.getDefiningOp()
+                                       : value.getParentBlock()->getParentOp();
+  if (op->getNumRegions() == 0 || getRegionKind(op) != RegionKind::For)
+    return {};
+  auto loop = cast<LoopLikeOpInterface>(op);
+  unsigned index = isa<OpResult>(value)
+                       ? cast<OpResult>(value).getResultNumber()
+                       : cast<BlockArgument>(value).getArgNumber() - 1;
+  if (index >= op->getNumResults())
+    return {};
+  Value carried = loop.getRegionIterArgs()[index];
+  Value initial = facts.model.stripViews(loop.getInits()[index]);
+  const Buffer *buffer = facts.aliases.findBuffer(initial);
+  auto freesIt = [&](Operation *user) {
+    return user->getParentOp() == op &&
+           isa<memref::DeallocOp, memref::ReallocOp>(user);
+  };
+  auto comesFirst = [&](Operation *user) {
+    return user == op ||
+           facts.timeline.getSpan(user).end < facts.timeline.getSpan(op).begin;
+  };
+  return buffer && BufferFacts::isHeapAlloc(*buffer) &&
+                 buffer->getBlock() == op->getBlock() &&
+                 llvm::any_of(carried.getUsers(), freesIt) &&
+                 llvm::all_of(initial.getUsers(), comesFirst)
+             ? initial
+             : Value();
+}
+
 void Owners::add(Value value) {
   Block *block = value.getParentBlock();
   Operation *op = value.getDefiningOp();
   if (!op && block->isEntryBlock())
     op = block->getParentOp();
+  Value takenOver = findTakenOver(value);
   auto isInScope = [&](Value other) {
+    if (takenOver && facts.model.stripViews(other) == takenOver)
+      return false;
     if (op)
       return dominance.properlyDominates(other, op);
     return other.getParentBlock() != block &&

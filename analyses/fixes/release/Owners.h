@@ -46,6 +46,10 @@ public:
   };
   Twins getTwins(const Owner &owner) const;
 
+  /// If the value is carried by a loop that frees it on every iteration: the
+  /// initial buffer, which the loop takes over. Otherwise null.
+  mlir::Value findTakenOver(mlir::Value value) const;
+
   const Owner *find(mlir::Value value) const;
   mlir::DominanceInfo &getDominance() const { return dominance; }
 

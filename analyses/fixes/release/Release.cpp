@@ -42,6 +42,7 @@ public:
 
 private:
   bool isStillOurs(Value alias) const;
+  bool handsOn(const Mention &mention) const;
   llvm::Error findMentions();
   bool isFree(const Mention &mention) const {
     return facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
@@ -71,10 +72,20 @@ static llvm::Error refuseFrees() {
 /// An alias outside the owner's scope belongs to whoever received it.
 bool Releaser::isStillOurs(Value alias) const {
   Block *block = alias.getParentBlock();
-  if (!home->getParent()->isAncestor(block->getParent()))
+  if (!home->getParent()->isAncestor(block->getParent()) ||
+      job.owners.findTakenOver(alias) == owner.value)
     return false;
   return isa<OpResult>(alias) || block->getParent() != home->getParent() ||
          job.owners.getDominance().properlyDominates(home, block);
+}
+
+bool Releaser::handsOn(const Mention &mention) const {
+  return llvm::any_of(
+      facts.model.getEffects(mention.op), [&](const Effect &effect) {
+        return effect.kind == Effect::Return ||
+               (effect.kind == Effect::Forward &&
+                effect.source == mention.alias && !isStillOurs(effect.value));
+      });
 }
 
 llvm::Error Releaser::findMentions() {
@@ -149,16 +160,12 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
       if (isa<CallOpInterface, bufferization::DeallocOp>(mention.op))
         return refuseFrees();
       others.push_back(mention.alias);
-    } else if (mention.op == &block->back() && block->mightHaveTerminator()) {
-      if (block->getParent() != home->getParent())
-        return refuseFrees();
-      if (llvm::any_of(facts.model.getEffects(mention.op),
-                       [&](const Effect &effect) {
-                         return effect.kind == Effect::Return ||
-                                (effect.source == mention.alias &&
-                                 !isStillOurs(effect.value));
-                       }))
-        others.push_back(mention.alias);
+    } else if (mention.op == &block->back() &&
+               block->getParent() != home->getParent() &&
+               block->mightHaveTerminator()) {
+      return refuseFrees();
+    } else if (mention.op == *end && handsOn(mention)) {
+      others.push_back(mention.alias);
     }
   }
   if (nestedFree) {

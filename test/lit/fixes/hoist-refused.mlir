@@ -78,3 +78,14 @@ func.func @unreachable() {
   }
   return
 }
+
+// WHY: may be negative when the loop does not run
+func.func @size_is_valid_only_inside(%n: index) {
+  %c1 = arith.constant 1 : index
+  %size = arith.subi %n, %c1 : index
+  scf.for %i = %c1 to %n step %c1 {
+    %a = memref.alloc(%size) : memref<?xf32>
+    memref.dealloc %a : memref<?xf32>
+  }
+  return
+}

@@ -122,3 +122,17 @@ func.func @yielded_twice() {
   func.call @use(%r#1) : (!t) -> ()
   return
 }
+
+// CHECK-LABEL: @loop_takes_over
+// CHECK: affine.yield
+// CHECK-NEXT: }
+// CHECK-NEXT: memref.dealloc %last
+// CHECK-NEXT: return
+func.func @loop_takes_over(%n: index) {
+  %first = memref.alloc(%n) : memref<?xf32>
+  %last = affine.for %i = 0 to %n iter_args(%old = %first) -> memref<?xf32> {
+    %new = memref.realloc %old(%i) : memref<?xf32> to memref<?xf32>
+    affine.yield %new : memref<?xf32>
+  }
+  return
+}

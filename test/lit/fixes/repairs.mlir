@@ -72,3 +72,16 @@ func.func @freed_in_both_arms(%c: i1) {
   }
   return
 }
+
+// CHECK-LABEL: @list_freed_too_soon
+// CHECK: @use(%b)
+// CHECK-NEXT: bufferization.dealloc (%a, %b
+func.func @list_freed_too_soon() {
+  %true = arith.constant true
+  %a = memref.alloc() : !t
+  %b = memref.alloc() : !t
+  bufferization.dealloc (%a, %b : !t, !t) if (%true, %true)
+  func.call @use(%a) : (!t) -> ()
+  func.call @use(%b) : (!t) -> ()
+  return
+}

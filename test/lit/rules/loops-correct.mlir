@@ -105,3 +105,18 @@ func.func @fills_and_empties_a_table() {
   }
   return
 }
+
+// Only a negative count would skip the loop.
+func.func @frees_in_the_last_iteration(%n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %a = memref.alloc() : !t
+  %end = arith.addi %n, %c1 : index
+  scf.for %i = %c0 to %end step %c1 {
+    %last = arith.cmpi eq, %i, %n : index
+    scf.if %last {
+      memref.dealloc %a : !t
+    }
+  }
+  return
+}
