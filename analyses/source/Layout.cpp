@@ -8,6 +8,10 @@ namespace {
 /// Each unit is parsed inside all of its scopes, so deeper modules stay whole.
 constexpr unsigned maxScopeDepth = 16;
 
+bool isDump(const Item &item) {
+  return item.kind == ItemKind::Marker && item.text.contains("IR Dump ");
+}
+
 void readDumpTitle(llvm::StringRef marker, Section &section) {
   llvm::StringRef title = marker.split("IR Dump ").second;
   title = title.split("//-----").first.split("***").first.trim();
@@ -55,6 +59,7 @@ private:
   llvm::SmallVector<OpenScope> stack;
   /// How many more braces the section closes than it opens.
   int strayBraces = 0;
+  bool hasDumps = false;
 };
 
 std::vector<ItemSpan> Linker::findSections() const {
@@ -62,14 +67,23 @@ std::vector<ItemSpan> Linker::findSections() const {
       items, [](const ItemRef &item) { return item->asksForSplit; });
   std::vector<ItemSpan> spans(1);
   unsigned depth = 0;
+  llvm::StringRef firstAlias;
   for (auto [index, item] : llvm::enumerate(items)) {
+    // With `2>&1`, the compiler's output follows its last dump unannounced.
+    bool repeatsDump = false;
+    if (item->kind == ItemKind::Aliases && isDump(*items[spans.back().begin])) {
+      repeatsDump = item->aliases.front().name == firstAlias;
+      if (firstAlias.empty())
+        firstAlias = item->aliases.front().name;
+    }
     depth += item->kind == ItemKind::Open;
     depth -= item->kind == ItemKind::Close && depth != 0;
-    if (item->kind == ItemKind::Marker ||
+    if (item->kind == ItemKind::Marker || repeatsDump ||
         (item->kind == ItemKind::Ruler && rulersSplit && depth == 0)) {
       if (index != 0)
         spans.push_back({static_cast<unsigned>(index), 0});
       depth = 0;
+      firstAlias = {};
     }
     spans.back().end = index + 1;
   }
@@ -77,6 +91,8 @@ std::vector<ItemSpan> Linker::findSections() const {
 }
 
 void Linker::run() {
+  hasDumps =
+      llvm::any_of(items, [](const ItemRef &item) { return isDump(*item); });
   layout.sections.clear();
   layout.units.clear();
   for (ItemSpan span : findSections())
@@ -89,7 +105,7 @@ void Linker::linkSection(ItemSpan span) {
   Section &section = layout.sections.emplace_back();
   section.firstUnit = layout.units.size();
   section.scope = addScope(std::nullopt);
-  if (items[span.begin]->kind == ItemKind::Marker)
+  if (isDump(*items[span.begin]))
     readDumpTitle(items[span.begin]->text, section);
   SectionLinks &sectionLinks = links.sections.emplace_back();
   sectionLinks.items = span;
@@ -123,6 +139,10 @@ void Linker::linkSection(ItemSpan span) {
       break;
     case ItemKind::Resources:
       addUnit(UnitKind::Resources, index);
+      break;
+    case ItemKind::Log:
+      if (!hasDumps)
+        addUnit(UnitKind::Ops, index);
       break;
     case ItemKind::Marker:
     case ItemKind::Ruler:

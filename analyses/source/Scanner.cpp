@@ -93,11 +93,13 @@ public:
 
 private:
   void advance();
+  bool startsLog();
+  void scanLog();
   void scanResources();
   void scanAliases();
   void scanOp();
   void scanUntilEnd();
-  bool endsHere() const;
+  bool endsHere();
   bool abandonsBrackets() const;
   bool opensScope() const;
   void recordStructure();
@@ -154,6 +156,8 @@ void ItemScanner::scan() {
   if (token.is(End, TokenKind::Comment)) {
     item.kind = token.is(End) ? ItemKind::End : *classifyComment(token);
     previous = token;
+  } else if (startsLog()) {
+    scanLog();
   } else if (token.is(MetadataBegin)) {
     scanResources();
   } else if (startsAliasDefinition(token, lexer)) {
@@ -166,6 +170,29 @@ void ItemScanner::scan() {
     scanOp();
   }
   finish();
+}
+
+/// `place: error: message`, at the very start of a line.
+bool ItemScanner::startsLog() {
+  constexpr size_t maxPlaceBytes = 512;
+  if (!token.startsLine || token.indent != 0 ||
+      token.is(Value, Attribute, Type, String, RightBrace))
+    return false;
+  llvm::StringRef line = window.substr(token.begin, maxPlaceBytes);
+  line = line.take_front(line.find_first_of("\r\n{@"));
+  reach = std::max<Offset>(reach, token.begin + line.size());
+  auto [place, rest] = line.split(": ");
+  return !place.contains("//") &&
+         llvm::is_contained({"error", "warning", "remark", "note"},
+                            rest.split(": ").first) &&
+         rest.contains(": ");
+}
+
+void ItemScanner::scanLog() {
+  item.kind = ItemKind::Log;
+  do
+    advance();
+  while (!token.is(End, TokenKind::Comment));
 }
 
 void ItemScanner::scanResources() {
@@ -189,8 +216,10 @@ void ItemScanner::scanAliases() {
   auto startsNewItem = [&] {
     Lexer ahead = lexer;
     ahead.next();
+    // A section may start at a blank line or a comment.
+    llvm::StringRef gap = window.slice(previous.end(), token.begin);
     return llvm::xxh3_64bits(token.text) % aliasesPerItem == 0 ||
-           window.slice(previous.end(), token.begin).contains("// -----") ||
+           gap.count('\n') > 1 || gap.contains('/') ||
            ahead.next().isWord("dense");
   };
   do {
@@ -248,7 +277,7 @@ void ItemScanner::scanUntilEnd() {
   }
 }
 
-bool ItemScanner::endsHere() const {
+bool ItemScanner::endsHere() {
   if (token.is(End, TokenKind::Comment))
     return true;
   if (token.is(RightBrace))
@@ -261,7 +290,7 @@ bool ItemScanner::endsHere() const {
   if (token.is(String) && previous.begin == name.begin && !token.startsLine)
     return false;
   return token.is(MetadataBegin) || startsAliasDefinition(token, lexer) ||
-         startsOp(token, lexer);
+         startsOp(token, lexer) || startsLog();
 }
 
 /// Gives up on an unfinished item where the next definition plainly starts.
@@ -431,7 +460,7 @@ ItemRef scanItem(const SharedText &window, Offset position, bool startsFile) {
 
 ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile) {
   llvm::StringRef unindented = lead.text.rtrim(" \t");
-  if (item.hasResults || item.asksForSplit ||
+  if (item.hasResults || item.asksForSplit || item.kind == ItemKind::Log ||
       lead.text.size() - unindented.size() != item.indent ||
       !(unindented.ends_with("\n") || (unindented.empty() && startsFile)))
     return nullptr;

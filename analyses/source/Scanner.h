@@ -23,6 +23,9 @@ enum class ItemKind {
   Close,
   Aliases,
   Resources,
+  /// A compiler's message and all after it in the section. Dumps go to stderr,
+  /// and so do these.
+  Log,
   /// A comment that always starts a section.
   Marker,
   /// A longer line of dashes, which starts one only in a lit test.

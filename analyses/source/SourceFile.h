@@ -33,7 +33,8 @@ enum class UnitKind {
   Resources,
 };
 
-/// Units do not overlap, and every token of the file is in one.
+/// Units do not overlap. Every token of the file is in one, except for the
+/// compiler's messages between IR dumps.
 struct Unit {
   UnitKind kind = UnitKind::Ops;
   UnitKey key = 0;

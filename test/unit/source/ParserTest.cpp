@@ -102,6 +102,17 @@ gpu.func @kernel() kernel {
               IsEmpty());
 }
 
+TEST(Parser, DumpsMayHoldTheCompilersOtherOutput) {
+  std::string message = "/a b.mlir:3:5: warning: unclosed {\n  %a = (\n  ^\n";
+  std::string module = "#map = 1\nmodule {\n  func.func private @f()\n}\n\n";
+  std::string marker = "// -----// IR Dump After CSE (cse) //----- //\n";
+  ParsedFile parsed(message + marker + module + message + marker + module +
+                    module);
+  EXPECT_THAT(parsed.findings, IsEmpty());
+  EXPECT_EQ(parsed.verified.size(), 3U);
+  EXPECT_THAT(check(module + message), ElementsAre(StartsWith("6: ")));
+}
+
 TEST(Parser, VerifierErrorsIgnoreLocations) {
   EXPECT_THAT(check(R"(func.func @f(%a: i32) -> i64 {
   return %a : i32 loc(#loc)
