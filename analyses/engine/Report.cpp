@@ -111,7 +111,8 @@ void Reporter::namePasses(const Section &section, MutableArrayRef<Item> items) {
 void Reporter::collapseLeaks(const Section &section,
                              std::vector<Item> &items) const {
   auto isLeak = [](const Item &item) {
-    return item.finding.code == Code::MissingDealloc;
+    return item.finding.code == Code::MissingDealloc ||
+           item.finding.code == Code::LeakOnPath;
   };
   size_t count = count_if(items, isLeak);
   if (count <= maxLeaksBeforeDeallocation)
@@ -120,20 +121,26 @@ void Reporter::collapseLeaks(const Section &section,
     if (file.getResult(unit).hasFree)
       return;
 
-  auto first = find_if(items, isLeak);
+  // A buffer that only some paths return leaks for the same reason as the rest.
+  auto first = find_if(items, [](const Item &item) {
+    return item.finding.code == Code::MissingDealloc;
+  });
+  if (first == items.end())
+    return;
   first->finding.message.insert(
       first->plainSize,
       formatv("; {0} more buffers leak and nothing is freed, so this IR has "
               "not been through deallocation yet",
               count - 1));
-  for (Item &other : make_range(first + 1, items.end())) {
-    if (!isLeak(other))
-      continue;
+  Item merged = std::move(*first);
+  items.erase(first);
+  for (Item &other : make_filter_range(items, isLeak)) {
     other.finding.message.resize(other.plainSize);
-    first->finding.notes.push_back(
+    merged.finding.notes.push_back(
         {other.finding.range, std::move(other.finding.message)});
   }
-  items.erase(std::remove_if(first + 1, items.end(), isLeak), items.end());
+  erase_if(items, isLeak);
+  items.insert(items.begin(), std::move(merged));
 }
 
 bool Reporter::isShown(const Finding &finding) {
