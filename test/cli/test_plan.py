@@ -107,10 +107,12 @@ class PlanTest(Workspace):
         )
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
+        output = self.write("plan.json", "").open("wb")
+        self.addCleanup(output.close)
         with subprocess.Popen(
             [self.program, "plan", "--algorithm=exact", "--format=json", "hard.mlir"],
             cwd=self.folder,
-            stdout=subprocess.PIPE,
+            stdout=output,
             stderr=terminal,
             start_new_session=True,
         ) as process:
@@ -122,7 +124,7 @@ class PlanTest(Workspace):
             os.killpg(process.pid, signal.SIGINT)
             while b"kept its best plan" not in shown:
                 shown += os.read(screen, 4096)
-            [arena] = json.load(process.stdout)["arenas"]
         self.assertEqual(process.returncode, 0)
+        [arena] = json.loads(self.read("plan.json"))["arenas"]
         self.assertEqual(len(arena["buffers"]), 600)
         self.assertLess(arena["bytes"], 1.5 * arena["lowerBound"])
