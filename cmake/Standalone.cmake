@@ -17,9 +17,6 @@ endforeach()
 add_executable(mlir-memlint-standalone EXCLUDE_FROM_ALL server/main.cpp)
 memlint_configure(mlir-memlint-standalone)
 memlint_reuse_precompiled_header(mlir-memlint-standalone)
-set_target_properties(mlir-memlint-standalone PROPERTIES
-  OUTPUT_NAME mlir-memlint
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standalone)
 
 set(own_libraries MemlintServer MemlintAnalyses MemlintPlanning)
 add_dependencies(mlir-memlint-standalone ${own_libraries})

@@ -114,7 +114,7 @@ class ShippingTest(unittest.TestCase):
     def test_static_program_refuses_a_plugin(self):
         result = subprocess.run(
             [
-                BUILD / "standalone/mlir-memlint",
+                BUILD / "bin/mlir-memlint-standalone",
                 "check",
                 "--load-dialect-plugin=a.so",
                 "-",
