@@ -16,22 +16,18 @@ struct Extent {
 /// any number of items is one extent.
 using ExtentSet = std::vector<Extent>;
 
-/// Returns false if the set held all of the extent already.
-bool insert(ExtentSet &set, Extent extent) {
+void insert(ExtentSet &set, Extent extent) {
   auto first = std::ranges::lower_bound(set, extent.begin, {}, &Extent::end);
   if (first == set.end() || first->begin > extent.end) {
     set.insert(first, extent);
-    return true;
+    return;
   }
-  if (first->begin <= extent.begin && extent.end <= first->end)
-    return false;
   auto last = first + 1;
   while (last != set.end() && last->begin <= extent.end)
     ++last;
   *first = {std::min(first->begin, extent.begin),
             std::max((last - 1)->end, extent.end)};
   set.erase(first + 1, last);
-  return true;
 }
 
 /// The bytes in use over time, as a segment tree over the sections. What an
@@ -42,7 +38,7 @@ public:
       : leaves(static_cast<int>(std::bit_ceil<unsigned>(sections))),
         nodes(2 * static_cast<size_t>(leaves)) {}
 
-  uint64_t place(const Item &item, uint64_t &steps) {
+  uint64_t place(const Item &item) {
     inside.clear();
     across.clear();
     collectNodes(item, 1, 0, leaves);
@@ -54,7 +50,7 @@ public:
       if (!node->throughout.empty())
         obstacles.emplace_back(node->throughout);
 
-    uint64_t offset = findLowestGap(item, steps);
+    uint64_t offset = findLowestGap(item);
     Extent extent{offset, offset + item.padded};
     for (Node *node : inside) {
       insert(node->throughout, extent);
@@ -62,7 +58,6 @@ public:
     }
     for (Node *node : across)
       insert(node->anywhere, extent);
-    steps += 4 * (inside.size() + across.size());
     return offset;
   }
 
@@ -87,7 +82,7 @@ private:
       collectNodes(item, 2 * node + 1, middle, end);
   }
 
-  uint64_t findLowestGap(const Item &item, uint64_t &steps) {
+  uint64_t findLowestGap(const Item &item) {
     // An item that has climbed over this many extents goes on top of them all,
     // which keeps a badly fragmented arena from taking quadratic time.
     constexpr int maxClimbs = 512;
@@ -95,7 +90,6 @@ private:
     int climbs = 0;
     for (bool moved = true; moved;) {
       moved = false;
-      steps += obstacles.size();
       for (std::span<const Extent> &rest : obstacles) {
         if (!rest.empty() && rest.front().end <= offset)
           rest = {std::ranges::upper_bound(rest, offset, {}, &Extent::end),
@@ -109,7 +103,6 @@ private:
         }
       }
     }
-    steps += climbs;
     return offset;
   }
 
@@ -130,37 +123,34 @@ std::vector<int> sortDescending(const Problem &problem, Key key) {
   return order;
 }
 
-} // namespace
-
-Offsets packFirstFit(const Problem &problem, std::span<const int> order,
-                     uint64_t &steps) {
+Offsets packFirstFit(const Problem &problem, std::span<const int> order) {
   Offsets offsets(problem.items.size());
   Occupancy occupancy(problem.countSections());
   for (int index : order)
-    offsets[index] = occupancy.place(problem.items[index], steps);
+    offsets[index] = occupancy.place(problem.items[index]);
   return offsets;
 }
 
+} // namespace
+
 void improveByFirstFit(const Problem &problem, uint64_t goal, Offsets &best) {
   uint64_t height = problem.getHeight(best);
-  uint64_t steps = 0;
   auto tryOrder = [&](auto key) {
     if (height <= goal)
       return;
-    Offsets offsets =
-        packFirstFit(problem, sortDescending(problem, key), steps);
+    Offsets offsets = packFirstFit(problem, sortDescending(problem, key));
     if (uint64_t newHeight = problem.getHeight(offsets); newHeight < height) {
       height = newHeight;
       best = std::move(offsets);
     }
   };
-  // Among equals, the item with the most padding comes last, to end up on top.
+  // Among equals, items with padding come last, to end up on top.
   tryOrder([](const Item &item) {
     return std::tuple(item.padded, item.length(), item.size);
   });
   tryOrder([](const Item &item) {
-    return std::tuple(item.alignment, item.length(),
-                      item.size - item.padded - 1, item.size);
+    return std::tuple(item.alignment, item.length(), item.size == item.padded,
+                      item.size);
   });
   tryOrder([](const Item &item) {
     return static_cast<double>(item.size) * item.length();

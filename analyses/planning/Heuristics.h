@@ -10,13 +10,9 @@ namespace memlint::planning {
 /// In time order, each into the smallest hole that holds it, as malloc would.
 Offsets packBestFit(const Problem &problem);
 
-/// In the given order of item indices, each at the lowest free offset. Adds a
-/// measure of the work done to `steps`.
-Offsets packFirstFit(const Problem &problem, std::span<const int> order,
-                     uint64_t &steps);
-
-/// Replaces `best` with the lowest of several first-fit plans, if that is
-/// lower. Stops once `best` is no higher than `goal`.
+/// Replaces `best` with the lowest of several plans that put each item in turn
+/// at the lowest free offset, if that is lower. Stops once `best` reaches
+/// `goal`.
 void improveByFirstFit(const Problem &problem, uint64_t goal, Offsets &best);
 
 } // namespace memlint::planning

@@ -1,6 +1,7 @@
 #include "analyses/planning/Packing.h"
 
 #include "analyses/planning/Heuristics.h"
+#include "analyses/planning/Optimizer.h"
 
 #include <algorithm>
 
@@ -66,7 +67,39 @@ static Offsets packQuickly(const Problem &problem, uint64_t goal) {
   return best;
 }
 
+/// Improves the plans as far as the algorithm's budget goes, and returns the
+/// bound that is proved by then.
+static uint64_t search(std::span<const Problem> problems,
+                       std::span<Offsets> plans, uint64_t bound,
+                       const Options &options) {
+  // About as long as it takes to parse the buffers' code, and some
+  // milliseconds at most.
+  uint64_t quickSteps = 0;
+  for (const Problem &problem : problems)
+    quickSteps += 40'000 * problem.items.size();
+  quickSteps = std::min<uint64_t>(quickSteps, 10'000'000);
+  // A capacity asks only for a plan that fits, but a small problem should
+  // still come out optimal.
+  uint64_t polishSteps = options.capacity ? 10 * quickSteps : 0;
+
+  Optimizer optimizer(problems, plans, bound,
+                      quickSteps + options.stepBudget + polishSteps, options);
+  optimizer.minimize(quickSteps);
+  if (options.algorithm == Algorithm::Auto)
+    return optimizer.getBound();
+  if (options.capacity)
+    optimizer.reach(*options.capacity, options.stepBudget);
+  optimizer.minimize(options.capacity ? polishSteps : options.stepBudget);
+  return optimizer.getBound();
+}
+
 Packing pack(std::span<const Request> requests, const Options &options) {
+  if (options.delegate) {
+    Options direct = options;
+    direct.delegate = nullptr;
+    return options.delegate(requests, direct);
+  }
+
   Packing packing;
   packing.offsets.resize(requests.size());
   findPeak(requests, packing);
@@ -81,13 +114,18 @@ Packing pack(std::span<const Request> requests, const Options &options) {
   if (options.algorithm == Algorithm::Trivial) {
     packTrivially(requests, packing);
   } else {
-    for (const Problem &problem : problems) {
-      Offsets offsets = options.algorithm == Algorithm::BestFit
-                            ? packBestFit(problem)
-                            : packQuickly(problem, bound);
-      for (size_t index = 0; index < offsets.size(); ++index)
-        packing.offsets[problem.items[index].request] = offsets[index];
-    }
+    bool isBestFit = options.algorithm == Algorithm::BestFit;
+    std::vector<Offsets> plans;
+    plans.reserve(problems.size());
+    for (const Problem &problem : problems)
+      plans.push_back(isBestFit ? packBestFit(problem)
+                                : packQuickly(problem, bound));
+    if (!isBestFit)
+      bound = search(problems, plans, bound, options);
+    for (size_t part = 0; part < problems.size(); ++part)
+      for (size_t index = 0; index < plans[part].size(); ++index)
+        packing.offsets[problems[part].items[index].request] =
+            plans[part][index];
   }
 
   for (size_t index = 0; index < requests.size(); ++index)

@@ -29,12 +29,19 @@ struct Progress {
   uint64_t lowerBound = 0;
 };
 
+struct Packing;
+
 struct Options {
   Algorithm algorithm = Algorithm::Auto;
   std::optional<uint64_t> capacity;
+  /// What `Exact` may spend. A step takes about a nanosecond.
+  uint64_t stepBudget = 20'000'000'000;
   /// Called now and then during a search. Returning false ends the search,
   /// which keeps its best plan.
   std::function<bool(const Progress &)> onProgress;
+  /// If set, `pack` hands its arguments to this, with `delegate` cleared. An
+  /// editor can so apply the very plan that an earlier search found.
+  std::function<Packing(std::span<const Request>, const Options &)> delegate;
 };
 
 enum class Fit { Fits, Impossible, NotFound };

@@ -1,0 +1,83 @@
+#include "analyses/planning/Optimizer.h"
+
+#include <algorithm>
+
+namespace memlint::planning {
+
+Optimizer::Optimizer(std::span<const Problem> problems,
+                     std::span<Offsets> plans, uint64_t bound,
+                     uint64_t totalSteps, const Options &options)
+    : problems(problems), plans(plans), options(options),
+      searches(problems.size()), bound(bound), totalSteps(totalSteps) {
+  for (size_t index = 0; index < problems.size(); ++index)
+    heights.push_back(problems[index].getHeight(plans[index]));
+}
+
+uint64_t Optimizer::getHeight() const {
+  uint64_t height = bound;
+  for (uint64_t problemHeight : heights)
+    height = std::max(height, problemHeight);
+  return height;
+}
+
+void Optimizer::reportProgress() {
+  constexpr uint64_t stepsPerReport = 1 << 24;
+  if (!options.onProgress || steps - lastReport < stepsPerReport)
+    return;
+  lastReport = steps;
+  isCancelled = !options.onProgress(
+      {std::min(steps, totalSteps), totalSteps, getHeight(), bound});
+}
+
+Fit Optimizer::reach(uint64_t target, uint64_t budget) {
+  if (target < bound)
+    return Fit::Impossible;
+  uint64_t start = steps;
+  auto spend = [&](uint64_t work) {
+    steps += work;
+    if (!isCancelled)
+      reportProgress();
+    return !isCancelled && steps - start < budget;
+  };
+  for (size_t index = 0; index < problems.size(); ++index) {
+    if (heights[index] <= target)
+      continue;
+    if (!searches[index])
+      searches[index].emplace(problems[index]);
+    Fit fit = searches[index]->fit(target, spend, plans[index]);
+    if (fit == Fit::Impossible)
+      bound = target + 1;
+    if (fit != Fit::Fits)
+      return fit;
+    heights[index] = problems[index].getHeight(plans[index]);
+  }
+  return Fit::Fits;
+}
+
+void Optimizer::minimize(uint64_t budget) {
+  uint64_t start = steps;
+  auto canGoOn = [&] {
+    return !isCancelled && steps - start < budget && bound < getHeight();
+  };
+  // Enough for a descent or two that meet no conflict.
+  uint64_t slice = 1 << 14;
+  for (size_t index = 0; index < problems.size(); ++index)
+    if (uint64_t count = problems[index].items.size(); heights[index] > bound)
+      slice += 20 * count * count;
+
+  // Nobody knows which heights are easy. The bound often is, since it prunes
+  // hardest, and one byte below the best plan is where optimality is proved.
+  for (; canGoOn(); slice = std::min(2 * slice, budget)) {
+    for (int shift : {1, 0, 3, 63}) {
+      while (canGoOn()) {
+        uint64_t highest = getHeight() - 1;
+        uint64_t target = highest - ((highest - bound) >> shift);
+        Fit fit = reach(target, std::min(slice, budget - (steps - start)));
+        if (fit != Fit::Fits)
+          break;
+      }
+    }
+  }
+}
+
+} // namespace memlint::planning
