@@ -100,7 +100,7 @@ Mutation = Callable[[list[str], int, random.Random], "list[str] | None"]
 MUTATIONS: dict[str, Mutation] = {"drop": drop, "repeat": repeat, "advance": advance}
 
 
-def plant(program: str, seed: int) -> dict[str, str]:
+def plant(program: str, seed: str) -> dict[str, str]:
     """One edited program for each kind of edit that has a free to work on."""
     choices = random.Random(seed)
     lines = program.splitlines()

@@ -72,37 +72,50 @@ def find_harm(before: Behaviour, after: Behaviour) -> str:
 
 
 class Trial:
-    """One batch of seeds. Its tables of programs go from a name to the text."""
+    """One batch of programs. Its tables go from a program's name to its text."""
 
-    def __init__(self, seeds: Sequence[int]) -> None:
+    def __init__(self) -> None:
         self.report = Report()
         self.runner = Runner()
-        self.bare = {f"{seed}.bare": generator.generate(seed) for seed in seeds}
-        jobs = [
-            (program, upstream.choose_passes(seed, program))
-            for seed, program in zip(seeds, self.bare.values())
-        ]
-        freed = dict(zip(seeds, upstream.run_passes(jobs)))
-        self.behaviours = self.runner.run([*self.bare.values(), *freed.values()])
-        for name, program in self.bare.items():
-            behaviour = self.behaviours[program]
-            if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
-                raise RuntimeError(f"the generator made {name} wrong: {behaviour}")
-
-        # Upstream's passes have faults of their own, which we must not pass.
+        self.behaviours: dict[str, Behaviour] = {}
         self.clean: dict[str, str] = {}
         self.faulty: dict[str, str] = {}
-        edited: dict[str, str] = {}
-        for seed, program in freed.items():
-            if not self.behaviours[program].is_clean:
-                self.report.counts["freed wrongly by upstream"] += 1
-                edited[f"{seed}.upstream"] = program
+        # These have no free at all.
+        self.leaking: dict[str, str] = {}
+
+    def add_generated(self, seeds: Sequence[int]) -> None:
+        bare = {seed: generator.generate(seed) for seed in seeds}
+        jobs = [(bare[seed], upstream.choose_passes(seed, bare[seed])) for seed in bare]
+        freed = dict(zip(seeds, upstream.run_passes(jobs)))
+        to_lower = [seed for seed in seeds if upstream.uses_cf(seed)]
+        lowered = upstream.run_together([bare[s] for s in to_lower], (upstream.TO_CF,))
+        bare.update(zip(to_lower, lowered))
+
+        self.behaviours |= self.runner.run(bare.values())
+        for seed, program in bare.items():
+            behaviour = self.behaviours[program]
+            if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
+                raise RuntimeError(f"seed {seed} gives a wrong program: {behaviour}")
+            if behaviour.all_faults:
+                self.leaking[f"{seed}.bare"] = program
+        self.report.counts["skipped"] += list(freed.values()).count("")
+        self.add_freed({str(seed): text for seed, text in freed.items() if text})
+
+    def add_freed(self, programs: dict[str, str]) -> None:
+        """Takes programs that should be correct, and plants faults in those that are."""
+        self.behaviours |= self.runner.run(programs.values())
+        suspects: dict[str, str] = {}
+        for name, program in programs.items():
+            if error := self.behaviours[program].error:
+                raise RuntimeError(f"{name} does not run: {error}")
+            if self.behaviours[program].all_faults:
+                suspects[f"{name}.upstream"] = program
                 continue
-            self.clean[f"{seed}.clean"] = program
-            for edit, planted in planting.plant(program, seed).items():
-                edited[f"{seed}.{edit}"] = planted
-        self.behaviours |= self.runner.run(edited.values())
-        for name, program in edited.items():
+            self.clean[f"{name}.clean"] = program
+            for edit, planted in planting.plant(program, name).items():
+                suspects[f"{name}.{edit}"] = planted
+        self.behaviours |= self.runner.run(suspects.values())
+        for name, program in suspects.items():
             if faults := self.behaviours[program].all_faults:
                 self.faulty[f"{name}.{faults.describe()}"] = program
 
@@ -171,16 +184,15 @@ class Trial:
     def run(self) -> Report:
         self.check_clean_programs(self.clean, "clean")
         self.check_faults_are_found()
-        leaking = {
-            name: program
-            for name, program in self.bare.items()
-            if not self.behaviours[program].is_clean
-        }
-        cured = self.repair("insert-dealloc", "--apply insert-dealloc", leaking)
-        self.repair("repairs", "", self.faulty)
+        cured = self.repair("insert-dealloc", "--apply insert-dealloc", self.leaking)
+        # By design, no fix touches the scratch memory of @dealloc_helper.
+        helped = {n: p for n, p in self.faulty.items() if "@dealloc_helper" in p}
+        others = {n: p for n, p in self.faulty.items() if n not in helped}
+        self.repair("repairs", "", others)
+        self.repair("repairs-with-helper", "", helped)
         # Our own frees sit in other places than upstream's, and some have none.
         self.check_clean_programs(cured, "repaired")
         for label, flags in REFACTORINGS.items():
             self.apply(label, flags, self.clean | cured)
-        self.apply("arena-on-leaks", REFACTORINGS["arena"], leaking)
+        self.apply("arena-on-leaks", REFACTORINGS["arena"], self.leaking)
         return self.report

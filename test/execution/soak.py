@@ -16,12 +16,18 @@ MIN_SHARE_REPORTED = 0.95
 MIN_SHARE_CURED = 0.90
 
 
+def run_trial(seeds: range) -> Report:
+    trial = Trial()
+    trial.add_generated(seeds)
+    return trial.run()
+
+
 def run_trials(seeds: range, jobs: int) -> Report:
     size = min(SEEDS_PER_TRIAL, -(-len(seeds) // jobs))
     batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
     report = Report()
     with ThreadPoolExecutor(jobs) as pool:
-        for index, each in enumerate(pool.map(lambda b: Trial(b).run(), batches), 1):
+        for index, each in enumerate(pool.map(run_trial, batches), 1):
             report.merge(each)
             if sys.stderr.isatty():
                 print(f"{index}/{len(batches)}", end="\r", file=sys.stderr)
@@ -49,9 +55,12 @@ def summarise(report: Report) -> str:
         row("  made by upstream's passes", "faults by upstream", "reported"),
         row("insert-dealloc with no free", "insert-dealloc", "harmed", "clean"),
         row("Safe repairs on faults", "repairs", "harmed", "clean"),
+        row("  beside @dealloc_helper", "repairs-with-helper", "harmed", "clean"),
     ]
     for label in [*REFACTORINGS, "arena-on-leaks"]:
         rows.append(row(label, label, "harmed", "changed"))
+    if counts["skipped"]:
+        rows.append(f"Skipped: mlir-opt failed to free {counts['skipped']}")
     for title, cases in ("Failed", report.failures), ("Short", report.shortfalls):
         for kind, count in Counter(case.kind for case in cases).items():
             rows.append(f"{title}: {kind} on {count}")
