@@ -40,7 +40,6 @@ public:
   ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): how plugins register
 const clang::FrontendPluginRegistry::Add<NarrowScopeAction>
     registration("memlint-tidy-scope",
                  "Skip the declarations of system headers");
