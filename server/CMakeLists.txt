@@ -13,7 +13,6 @@ add_subdirectory(map)
 add_subdirectory(lsp)
 add_subdirectory(cli)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_executable(mlir-memlint main.cpp)
 memlint_configure(mlir-memlint)
 memlint_reuse_precompiled_header(mlir-memlint)
@@ -21,10 +20,7 @@ target_link_libraries(mlir-memlint PRIVATE MemlintServer)
 add_custom_command(TARGET mlir-memlint POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:mlir-memlint>
           $<TARGET_FILE_DIR:mlir-memlint>/mlir-memlint-server)
-endif()
 
 # Diagnostics link to this page, which they find from the program's folder.
-if(EXISTS ${PROJECT_SOURCE_DIR}/docs/rules.md)
 configure_file(${PROJECT_SOURCE_DIR}/docs/rules.md
                ${PROJECT_BINARY_DIR}/share/doc/mlir-memlint/rules.md COPYONLY)
-endif()

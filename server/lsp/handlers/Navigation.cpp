@@ -95,13 +95,30 @@ static json::Value encodeCompletion(const ide::Completion &completion,
   return item;
 }
 
+/// Completion runs MLIR's parser up to the cursor, so it can crash too. With a
+/// key of its own, that costs only the completions at this very place.
+static std::vector<ide::Completion> completeSafely(const Request &request,
+                                                   Offset position) {
+  Document &document = request.getDocument();
+  const Unit *unit = document.getSource().findUnit(position);
+  if (!unit)
+    return ide::complete(document, position);
+
+  UnitKey key = unit->key + 1 + (position - unit->range.begin);
+  if (request.parser.isQuarantined(key))
+    return {};
+  request.parser.getObserver()->onBegin(key);
+  std::vector<ide::Completion> completions = ide::complete(document, position);
+  request.parser.getObserver()->onEnd(key);
+  return completions;
+}
+
 Response handleCompletion(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
   json::Array items;
-  for (const ide::Completion &completion :
-       ide::complete(request.getDocument(), *position))
+  for (const ide::Completion &completion : completeSafely(request, *position))
     items.push_back(encodeCompletion(completion, request.preferences.client));
   return json::Object{{"isIncomplete", false}, {"items", std::move(items)}};
 }
