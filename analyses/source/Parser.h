@@ -50,7 +50,7 @@ struct UnknownDialect {
 /// Ranges count from the start of the unit.
 struct ParseResult {
   /// Null if the text does not parse, or holds no op. In a unit that uses an
-  /// unknown dialect, an op with a parse error is read as an opaque one, so
+  /// unknown dialect, an op with an error is read as an opaque one, so
   /// there may be both verified IR and errors.
   std::shared_ptr<const ParsedUnit> unit;
   /// `ParseError`, `VerifyError` and `NotAnalysed`.

@@ -295,11 +295,12 @@ bool ItemScanner::endsHere() {
 
 /// Gives up on an unfinished item where the next definition plainly starts.
 bool ItemScanner::abandonsBrackets() const {
-  if (brackets.countBraces() == 0)
+  // A module that is still being scanned has not reached its body.
+  if (brackets.countBraces() == 0 || isModuleName(item.opName))
     return startsDefinition(token, lexer);
   // Other ops than functions may hold definitions that are not indented.
   bool mayNest = !item.isFunction && token.is(Word, String) &&
-                 item.kind != ItemKind::Aliases;
+                 !item.opName.empty() && !item.opName.ends_with(".global");
   return token.indent + (mayNest ? 1 : 0) <= item.indent &&
          startsDefinition(token, lexer);
 }

@@ -279,7 +279,7 @@ void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
 }
 
 /// A project with dialects of its own often has another MLIR version too, in
-/// which some upstream ops read differently. The error stands, but the rest of
+/// which some upstream ops differ. The error stands, but the rest of
 /// the function is still worth checking.
 bool UnitParser::skipBrokenOp(const RawError::Message &error) {
   if (unit.kind != UnitKind::Ops || !error.offset ||
@@ -347,6 +347,10 @@ bool UnitParser::handleParsedOps(Reading &reading) {
   if (!verdict.opsToHide.empty() || restoreConstants(verdict.errors))
     return true;
 
+  if (!verdict.errors.empty() && skipBrokenOp(verdict.errors[0].message)) {
+    report(parsed, Code::VerifyError, verdict.errors[0]);
+    return true;
+  }
   if (result.findings.empty())
     report(parsed, Code::VerifyError, verdict.errors);
   parsed.isVerified = verdict.errors.empty();

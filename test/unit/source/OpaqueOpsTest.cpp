@@ -166,8 +166,10 @@ TEST(OpaqueOps, ProjectsMayExtendTheTransformDialect) {
 TEST(OpaqueOps, ABrokenOpBesideThemCostsOnlyItself) {
   ParsedFile parsed = parseBody(R"(  my.use %a
   %b = memref.alloc() aligned 64 : memref<4xf32>
+  %x = memref.load %a[] : memref<4xf32>
   memref.dealloc %b : memref<4xf32>)");
-  EXPECT_THAT(parsed.findings, ElementsAre("3: expected ':'"));
+  EXPECT_THAT(parsed.findings, ElementsAre("3: expected ':'",
+                                           StartsWith("4: 'memref.load' op")));
   EXPECT_THAT(getOperands(parsed, "memref.dealloc"),
               ElementsAre("%b: memref<4xf32>"));
 }

@@ -102,6 +102,16 @@ TEST(SourceFile, AnUnbalancedBracketSpoilsOneFunction) {
         << typo;
 }
 
+TEST(SourceFile, AnUnclosedDictionarySparesTheNextFunction) {
+  EXPECT_THAT(getSymbols(SourceFile("memref.global @g : memref<f32> {a = 1\n"
+                                    "func.func private @f()")),
+              ElementsAre("g", "f"));
+  EXPECT_THAT(getSymbols(SourceFile(
+                  "module @m attributes {a = 1 {\n"
+                  "  func.func private @f()\n  func.func private @g()\n}")),
+              testing::Contains("f"));
+}
+
 TEST(SourceFile, OpsThatShareValuesAreOneUnit) {
   SourceFile file(R"(func.func private @before()
 %a = memref.alloc() : memref<f32>
