@@ -31,6 +31,8 @@ struct CallSummary {
     enum Kind : uint8_t {
       /// Neither a buffer nor a flag.
       Untracked,
+      /// Likewise, but read from memory, so that a test of it goes both ways.
+      Data,
       False,
       True,
       /// The argument at `index`.

@@ -29,6 +29,7 @@ static Node makeResult(Machine &machine, Value value, const Result &result,
                        Node guard, ValueRange inputs, ArrayRef<Node> earlier) {
   switch (result.kind) {
   case Result::Untracked:
+  case Result::Data:
     return unset;
   case Result::False:
     return never;

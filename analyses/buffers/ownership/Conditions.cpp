@@ -116,11 +116,11 @@ Node Conditions::isLessUnsigned(Node lhs, Node rhs) {
 }
 
 Node Conditions::getUsualInputs(Node condition) {
-  Node usual = always;
+  Node likely = usual;
   for (Variable variable : getSupport(condition))
     if (getOwner(variable).isCount)
-      usual = butNot(usual, testSubject(getSubjectId(variable), -1));
-  return usual;
+      likely = butNot(likely, testSubject(getSubjectId(variable), -1));
+  return likely;
 }
 
 llvm::SmallVector<Node> Conditions::pickOne(llvm::ArrayRef<Node> candidates) {

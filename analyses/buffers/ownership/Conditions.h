@@ -53,6 +53,9 @@ public:
     Node recent = always;
   } assumptions;
 
+  /// What is likely, though not known. No fault may need it to be false.
+  Node usual = always;
+
   void ruleOut(Node condition) {
     assumptions = {butNot(assumptions.all, condition),
                    butNot(assumptions.recent, condition)};
@@ -82,7 +85,7 @@ public:
   Node isEqual(Node lhs, Node rhs);
   Node isLessUnsigned(Node lhs, Node rhs);
 
-  /// That every count in the condition is at least 0.
+  /// `usual`, and that every count in the condition is at least 0.
   Node getUsualInputs(Node condition);
 
   /// Narrows conditions that may overlap until exactly one holds wherever any

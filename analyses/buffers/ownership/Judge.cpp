@@ -9,7 +9,8 @@ using Subjects = llvm::SmallSetVector<unsigned, 8>;
 static constexpr unsigned maxAttempts = 8;
 
 static void addSubjects(Conditions &conditions, Node node, Subjects &subjects) {
-  for (Variable variable : llvm::reverse(conditions.getSupport(node)))
+  llvm::SmallVector<Variable> support = conditions.getSupport(node);
+  for (Variable variable : llvm::reverse(support))
     subjects.insert(conditions.getSubjectId(variable));
 }
 

@@ -29,7 +29,7 @@ private:
   void leave(const Step &step);
   void leaveCounted(Edge edge);
   void leaveForGood(Step step);
-  bool managesBuffers() const;
+  bool hasEffect(function_ref<bool(const Effect &)> matches) const;
   bool runOnce(const Edge &head);
   bool runFixpoint(const Edge &head, unsigned iteration,
                    Heap::Checkpoint loopStart);
@@ -86,15 +86,18 @@ void LoopRunner::leaveForGood(Step step) {
   leave(step);
 }
 
-bool LoopRunner::managesBuffers() const {
+bool LoopRunner::hasEffect(function_ref<bool(const Effect &)> matches) const {
   for (Time time = loop.span.begin; time <= loop.span.end; ++time)
-    for (const Effect &effect :
-         machine.model.getEffects(machine.timeline.getOps()[time]))
-      if (effect.kind == Effect::Free || effect.kind == Effect::Put ||
-          effect.kind == Effect::Get ||
-          (effect.kind == Effect::Define && effect.storage == Storage::Heap))
-        return true;
+    if (llvm::any_of(machine.model.getEffects(machine.timeline.getOps()[time]),
+                     matches))
+      return true;
   return false;
+}
+
+static bool managesBuffer(const Effect &effect) {
+  return effect.kind == Effect::Free || effect.kind == Effect::Put ||
+         effect.kind == Effect::Get ||
+         (effect.kind == Effect::Define && effect.storage == Storage::Heap);
 }
 
 /// Tries one pass for all iterations.
@@ -127,7 +130,7 @@ bool LoopRunner::runOnce(const Edge &head) {
                    [](Place place) {
                      return place.second == field::freed || place.second >= 0;
                    }) ||
-      (!isDecided && managesBuffers())) {
+      (!isDecided && hasEffect(managesBuffer))) {
     reporter.rollBack(mark);
     machine.busyLoops.insert(loop.op);
     return false;
@@ -145,10 +148,16 @@ bool LoopRunner::runOnce(const Edge &head) {
     if (field == field::escaped || field == field::blamed)
       heap.raise(id, field, runs);
 
+  // A loop that reads nothing may compute a constant.
+  bool isUncertain =
+      !loop.results.empty() && !hasEffect([](const Effect &effect) {
+        return effect.kind == Effect::Read;
+      });
   SmallVector<Node> results;
   for (Value result : loop.results)
     results.push_back(result.getType().isIntOrIndex()
-                          ? machine.values.makeUnknown(result.getType())
+                          ? machine.values.makeUnknown(
+                                result.getType(), {.isUncertain = isUncertain})
                           : unset);
   if (loop.runsMoreThan || leaves != never)
     leave({{},

@@ -8,6 +8,7 @@ static constexpr uint64_t baseSteps = 8'000'000, stepsPerOp = 400;
 /// A value is worth merging when it may be this many objects, and one of them
 /// has been through half as many frees.
 static constexpr unsigned crowd = 8;
+static constexpr unsigned maxSettledFrees = 32;
 
 Machine::Machine(const Timeline &timeline, const EffectModel &model,
                  const AliasGraph &aliases)
@@ -69,6 +70,7 @@ Edge Machine::join(ArrayRef<Edge> edges) {
 
 void Machine::use(Operation *op, Value name, Node when) {
   Node value = values.get(name);
+  settle(value);
   Node guard = conditions.both(when, conditions.path);
   if (conditions.both(heap.isDangling(value), guard) != never) {
     // One free gets one report on each path, at the first use after it.
@@ -116,10 +118,45 @@ void Machine::reportRaces(Operation *free, Target target) {
                          conditions.both(use.guard, target.guard));
 }
 
+/// Returns the object that stands for the value from now on.
+Node Machine::deferFree(Operation *op, Node value, Node guard) {
+  reporter.addGap(op, "it may free too many different buffers to follow each");
+  for (Target target : heap.getTargets(value, guard)) {
+    reporter.markUndecided(target.id);
+    heap[target.id].isReleased = true;
+    // A pass over a loop may be rolled back, and this record would not be.
+    if (timeline.getLoop(op->getBlock()) ||
+        !deferredFrees.try_emplace(target.id, DeferredFree{op, value, guard})
+             .second)
+      heap.raise(target.id, field::escaped, guard);
+  }
+  return heap.detach(value);
+}
+
+void Machine::settle(Node leaf) {
+  std::optional<ObjectId> id = heap.getId(leaf);
+  auto found = id ? deferredFrees.find(*id) : deferredFrees.end();
+  if (found == deferredFrees.end())
+    return;
+  DeferredFree free = found->second;
+  if (++settledCount > maxSettledFrees || firstOfPass != 0)
+    return heap.raise(*id, field::escaped, free.guard);
+  deferredFrees.erase(found);
+  Node where =
+      conditions.both(conditions.map(free.value,
+                                     [&](Node other) {
+                                       return other == leaf ? always : never;
+                                     }),
+                      free.guard);
+  heap.raise(*id, field::freed, where);
+  heap[*id].frees.emplace_back(free.op, where);
+}
+
 void Machine::free(Operation *op, Value name, Node value, Node when) {
   Node guard = conditions.both(when, conditions.path);
   if (guard == never)
     return;
+  settle(value);
   auto isImmortal = [&](ObjectId id) {
     return conditions.either(heap.hasStorage(id, Storage::Stack),
                              heap.hasStorage(id, Storage::Global));
@@ -128,13 +165,8 @@ void Machine::free(Operation *op, Value name, Node value, Node when) {
                        conditions.both(when, heap.isDangling(value)));
   reporter.reportError({FaultKind::InvalidFree, op, name}, value,
                        conditions.both(when, heap.gather(value, isImmortal)));
-  if (heap.hasTooManyTargets(value)) {
-    reporter.addGap(op,
-                    "it may free too many different buffers to follow each");
-    Node standIn = heap.detach(value);
-    lose(value, guard);
-    value = standIn;
-  }
+  if (heap.hasTooManyTargets(value))
+    value = deferFree(op, value, guard);
 
   SmallVector<Target, 2> targets = heap.getTargets(value, guard);
   if (targets.empty())
@@ -184,8 +216,11 @@ void Machine::forgetChanges(Heap::Checkpoint since, Node guard) {
 
 bool Machine::checkLeaks(ObjectId first, Node ends) {
   bool areDecided = true;
-  for (ObjectId id = first; id != heap.size(); ++id)
+  for (ObjectId id = first; id != heap.size(); ++id) {
+    if (deferredFrees.contains(id))
+      settle(conditions.makeLeaf({Leaf::Object, id}));
     areDecided &= reporter.checkLeak(id, ends);
+  }
   return areDecided;
 }
 

@@ -69,6 +69,17 @@ public:
 
 private:
   void reportRaces(mlir::Operation *free, Target target);
+  Node deferFree(mlir::Operation *op, Node value, Node guard);
+  void settle(Node leaf);
+
+  /// A free of too many objects to work out for each. It is worked out for the
+  /// first few that turn out to matter, and the rest are lost.
+  struct DeferredFree {
+    mlir::Operation *op;
+    Node value, guard;
+  };
+  llvm::DenseMap<ObjectId, DeferredFree> deferredFrees;
+  unsigned settledCount = 0;
 
   /// Set when frees keep touching the same many objects.
   unsigned mergesWanted = 0;

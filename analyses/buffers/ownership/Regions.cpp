@@ -61,6 +61,9 @@ Node Counter::getBound(affine::AffineBound bound, bool isUpper) {
 Node Counter::getValue(unsigned iteration) {
   if (iteration == 0)
     return lower;
+  if (std::optional<int64_t> start = conditions.getInteger(lower);
+      start && iteration == 1)
+    return values.add(step, *start);
   int64_t distance;
   if (std::optional<int64_t> stride = conditions.getInteger(step);
       stride && !llvm::MulOverflow<int64_t>(*stride, iteration, distance))
@@ -140,12 +143,25 @@ void Interpreter::runScope(Operation *op) {
   finishOp(op, runRegion(op->getRegion(0), {}));
 }
 
+static bool hasComputedBounds(Operation *loop) {
+  return llvm::any_of(
+      loop->getOperands().drop_back(loop->getNumResults()), [](Value bound) {
+        Operation *op = bound.getDefiningOp();
+        return op && op->getNumOperands() > 1 && !isa<memref::DimOp>(op) &&
+               isMemoryEffectFree(op);
+      });
+}
+
 void Interpreter::runFor(Operation *op) {
   Counter counter(machine, op);
   Region &body = op->getRegion(0);
   auto runsMoreThan = [&](unsigned iterations) {
     Node runs = counter.isInRange(counter.getValue(iterations));
     machine.reporter.decide({.op = op, .iterations = iterations}, runs);
+    // Whatever computed the bounds may have ruled out an empty range.
+    if (iterations == 0 && !conditions.isLeaf(runs) && hasComputedBounds(op))
+      conditions.usual = conditions.butNot(
+          conditions.usual, conditions.butNot(conditions.path, runs));
     return runs;
   };
   auto step = [&](ArrayRef<Node> carried, Pass pass) {

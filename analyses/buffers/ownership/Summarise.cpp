@@ -81,6 +81,8 @@ private:
   Conditions &conditions;
   Heap &heap;
   FunctionOpInterface function;
+  /// By result index.
+  SmallVector<bool> isData;
 };
 } // namespace
 
@@ -88,7 +90,8 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
                             unsigned index) {
   Shape::Slot slot = shape.slots[index];
   if (!isBufferType(function.getResultTypes()[index]))
-    return {slot.leaf > always    ? Result::Untracked
+    return {isData[index]         ? Result::Data
+            : slot.leaf > always  ? Result::Untracked
             : slot.leaf == always ? Result::True
                                   : Result::False};
   if (slot.local < 0) {
@@ -136,6 +139,11 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   for (auto [type, value] : llvm::zip(function.getResultTypes(), exit.values)) {
     bool isTracked = isBufferType(type) || type.isInteger(1);
     slots.push_back(isTracked ? value : unset);
+    isData.push_back(!isTracked &&
+                     llvm::any_of(conditions.getLeaves(value), [&](Node leaf) {
+                       Subject subject = conditions.describe(leaf);
+                       return subject.roots == allRoots && !subject.isUncertain;
+                     }));
     if (!isTracked)
       machine.escape(value, exit.guard);
   }
@@ -177,7 +185,8 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   // A test whose answer we cannot work out is as good as any other input.
   if (isAmbiguous && freeable.empty() &&
       llvm::none_of(function.getResultTypes(), isBufferType))
-    outcomes = {{{std::vector<Result>(summary.resultCount), {}}, returns}};
+    outcomes = {{{std::vector<Result>(summary.resultCount, {Result::Data}), {}},
+                 returns}};
   if (outcomes.size() > maxOutcomes)
     return getUnknownSummary();
 

@@ -1,5 +1,6 @@
 #include "analyses/buffers/ownership/Values.h"
 
+#include "analyses/buffers/CallSummary.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -180,6 +181,48 @@ bool Values::isArgument(Value value) const {
          value.getParentBlock()->getParentOp() == timeline.getRoot();
 }
 
+/// Whether the memref is a global constant, or only ever given constants.
+static bool holdsConstants(const EffectModel &model, Value memref) {
+  memref = model.stripViews(memref);
+  if (auto get = memref.getDefiningOp<memref::GetGlobalOp>()) {
+    auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+        get, get.getNameAttr());
+    return !global || global.getConstant();
+  }
+  return isa_and_present<memref::AllocOp, memref::AllocaOp>(
+             memref.getDefiningOp()) &&
+         llvm::all_of(memref.getUsers(), [&](Operation *user) {
+           return !model.hasEffect(user, Effect::Write) ||
+                  matchPattern(user->getOperand(0), m_Constant());
+         });
+}
+
+bool Values::mayBeFixed(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return false;
+  if (Value memref = getAccessedMemRef(op)) {
+    auto [entry, isNew] = constantMemRefs.try_emplace(memref);
+    return isNew ? entry->second = holdsConstants(model, memref)
+                 : entry->second;
+  }
+  if (const CallSummary *summary = model.getSummary(op)) {
+    auto isConstant = [](Value input) {
+      return matchPattern(input, m_Constant());
+    };
+    return llvm::any_of(
+               summary->outcomes,
+               [&](const CallSummary::Outcome &outcome) {
+                 return outcome.results[cast<OpResult>(value).getResultNumber()]
+                            .kind != CallSummary::Result::Data;
+               }) ||
+           (value.getType().isInteger(1) &&
+            llvm::any_of(op->getOperands(), isConstant));
+  }
+  return op->getNumRegions() != 0 && op->isRegistered() &&
+         isMemoryEffectFree(op);
+}
+
 Node Values::computeOpaque(Value value) {
   if (isArgument(value)) {
     auto argument = cast<BlockArgument>(value);
@@ -187,14 +230,8 @@ Node Values::computeOpaque(Value value) {
                                          .argument = argument.getArgNumber(),
                                          .isCount = isCount(value)});
   }
-  // A callee may well give one fixed answer to a constant.
-  Operation *op = value.getDefiningOp();
-  bool mayBeFixed = op && model.getSummary(op) &&
-                    llvm::any_of(op->getOperands(), [](Value in) {
-                      return matchPattern(in, m_Constant());
-                    });
   return makeUnknown(value.getType(),
-                     {.isUncertain = doAddressesEscape || mayBeFixed});
+                     {.isUncertain = doAddressesEscape || mayBeFixed(value)});
 }
 
 Node Values::compare(Operation *op, StringRef predicate) {

@@ -40,6 +40,8 @@ public:
 private:
   Node compute(mlir::Value value);
   Node computeOpaque(mlir::Value value);
+  /// Whether a value that we cannot work out may still have only one value.
+  bool mayBeFixed(mlir::Value value);
   std::optional<Node> computeLogic(mlir::Operation *op);
   Node compare(mlir::Operation *op, llvm::StringRef predicate);
   Node computeByCases(mlir::OpResult result,
@@ -55,6 +57,7 @@ private:
   const EffectModel &model;
   llvm::DenseMap<mlir::Value, Node> bound;
   std::map<llvm::SmallVector<uint64_t, 8>, Node> terms;
+  llvm::DenseMap<mlir::Value, bool> constantMemRefs;
   /// Then what memory and calls give back may say which buffers are the same.
   bool doAddressesEscape = false;
 };
