@@ -8,6 +8,9 @@ using llvm::StringRef;
 
 namespace memlint::ide {
 
+/// A larger unit is mostly constants, which the lexer skips sooner.
+constexpr Offset maxSearchedBytes = 1U << 20;
+
 static StringRef getLastPart(StringRef path) {
   size_t separator = path.rfind("::");
   return separator == StringRef::npos ? path : path.substr(separator + 2);
@@ -80,6 +83,10 @@ std::vector<TextRange> findGlobalMentions(const SourceFile &file,
   StringRef name = cursor.global ? getLastPart(cursor.global->name) : "";
   std::vector<TextRange> mentions{target.nameRange};
   for (const Unit &unit : units) {
+    // A search for bytes is many times quicker than reading the tokens.
+    if (unit.range.size() < maxSearchedBytes &&
+        !file.getUnitText(unit).text.contains(name))
+      continue;
     for (const NameUse &use : file.getNameUses(unit)) {
       if (use.range == target.nameRange || getLastPart(use.name) != name)
         continue;

@@ -43,6 +43,8 @@ private:
   };
 
   void startLine(const Token &first) {
+    if (first.begin < definitionsEnd)
+      return;
     Lexer rest = lexer;
     Token token = rest.next();
     if (first.is(TokenKind::Label)) {
@@ -58,19 +60,12 @@ private:
           token.startsLine)
         return;
       definitionsEnd = token.begin;
-    } else if (first.is(TokenKind::Value)) {
-      while (token.is(TokenKind::Value, TokenKind::Comma, TokenKind::Colon,
-                      TokenKind::Number) &&
-             !token.startsLine)
-        token = rest.next();
-      // `%carried = %start` goes on with the header of the line before.
-      Token next = rest.peek();
-      if (!token.is(TokenKind::Equal) ||
-          (next.is(TokenKind::Value) && !next.startsLine))
-        return;
-      definitionsEnd = token.begin;
     } else if (!startsOp(first, lexer)) {
       return;
+    } else if (first.is(TokenKind::Value)) {
+      while (!token.is(TokenKind::Equal, TokenKind::End))
+        token = rest.next();
+      definitionsEnd = token.begin;
     }
     endOp();
   }
@@ -82,7 +77,8 @@ private:
   }
 
   void openBrace() {
-    bool isRegion = !opensDictionary(lexer);
+    bool isRegion =
+        !opensDictionary(lexer) || lexer.peek().is(TokenKind::RightBrace);
     opensRegion.push_back(isRegion);
     if (!isRegion)
       return;

@@ -169,6 +169,26 @@ spirv.module Logical GLSL450 {
 })");
 }
 
+TEST(Definition, IsFoundInABrokenFunctionHoweverItIsLaidOut) {
+  expectDefinition(R"(
+func.func @f(%n: index) {
+  «%a»,
+  %b
+    = scf.for %i = %n to %n step %n iter_args(
+      %x = %n,
+      %y = %n) -> (index, index) {
+    scf.yield %x, %y : index, index
+  }
+  arith.oops %|a
+})");
+  expectDefinition(R"(
+func.func @f(%n: index) {
+  scf.for «%|i» = %n to %n step %n {
+  }
+  arith.oops
+})");
+}
+
 TEST(Definition, OfAnAliasMayComeLast) {
   expectDefinition("func.func private @f() loc(#|l)\n«#l» = loc(unknown)");
 }
