@@ -220,6 +220,27 @@ TEST(Parser, RefusesOnlyVeryDeepNesting) {
   }).join();
 }
 
+TEST(Parser, AContextInUseLoadsNoDialect) {
+  Parser parser;
+  ParsedFile first("func.func private @f()", parser);
+  ParsedFile second("func.func private @g()", parser);
+  ParsedFile third("memref.global @g : memref<f32>", parser);
+  mlir::MLIRContext *context = first.getLast().getRoot()->getContext();
+  EXPECT_EQ(second.getLast().getRoot()->getContext(), context);
+  EXPECT_NE(third.getLast().getRoot()->getContext(), context);
+  EXPECT_EQ(context->getLoadedDialect("memref"), nullptr);
+}
+
+TEST(Parser, ReplacesItsContextAfterMuchText) {
+  Parser parser;
+  ParsedFile first("func.func private @f()", parser);
+  ParsedFile large("func.func private @f(" + std::string(9 << 20, ' ') + ")",
+                   parser);
+  ParsedFile last("func.func private @f()", parser);
+  EXPECT_NE(first.getLast().getRoot()->getContext(),
+            last.getLast().getRoot()->getContext());
+}
+
 TEST(Parser, StreamsErrorsAndQuarantines) {
   struct Recorder : ParseObserver {
     void onBegin(UnitKey) override { events += "begin "; }
