@@ -165,8 +165,7 @@ getSuppressionActions(const FileAnalysis &file, TextRange selection) {
   std::vector<CheckedAction> actions;
   Suppressions suppressions(file);
   for (const Diagnostic &each : reportDiagnostics(file)) {
-    if (!each.range.touches(selection) || each.code == Code::ParseError ||
-        each.code == Code::VerifyError)
+    if (!each.range.touches(selection) || isSyntaxError(each))
       continue;
     CheckedAction &action = actions.emplace_back();
     action.kind = Action::Kind::Suppression;

@@ -1,6 +1,7 @@
 #include "analyses/engine/Proposals.h"
 
 #include "analyses/engine/Lines.h"
+#include "analyses/engine/Report.h"
 
 using namespace llvm;
 using mlir::Operation;
@@ -109,6 +110,9 @@ FixContext Proposer::makeContext(unsigned unit) {
 
 void Proposer::propose(unsigned unit, FixId id,
                        std::optional<TextRange> selection, Consumer consume) {
+  // The parser may have read past an error, and the analysis with it.
+  if (any_of(file.getRecord(unit).findings, isSyntaxError))
+    return;
   std::shared_ptr<const UnitAnalysis> analysis = file.getAnalysis(unit);
   if (!analysis)
     return;

@@ -29,7 +29,7 @@ Finding placeFinding(Finding finding, Offset unitBegin) {
   return finding;
 }
 
-static bool isSyntaxError(const Finding &finding) {
+bool isSyntaxError(const Finding &finding) {
   return finding.code == Code::ParseError || finding.code == Code::VerifyError;
 }
 

@@ -15,6 +15,8 @@ std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file);
 /// The parse and verify errors that no `expected-error` announces.
 std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file);
 
+bool isSyntaxError(const Finding &finding);
+
 /// Whether the code says, by default, that the program is wrong.
 bool isFault(Code code);
 

@@ -283,6 +283,10 @@ static Error parseFlags(int argc, char **argv, Options &options) {
         code >= firstFlagCode
             ? known[code - firstFlagCode]
             : *find_if(known, [&](auto *each) { return each->letter == code; });
+    // An abbreviation would break as soon as another flag began like it.
+    StringRef written = StringRef(argv[at]).ltrim('-').split('=').first;
+    if (code >= firstFlagCode && written != flag->name)
+      return describeUnknownFlag(argv[at], known);
     if (Error error = flag->apply(options, optarg))
       return createStringError("--" + flag->name + ": " +
                                toString(std::move(error)));

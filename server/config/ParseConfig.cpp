@@ -267,6 +267,7 @@ void ConfigReader::readRoot(const Json &root) {
 
 void ConfigReader::readText(StringRef text) {
   // What an editor's "new file" leaves behind.
+  text.consume_front("\uFEFF");
   if (text.trim().empty())
     return;
 

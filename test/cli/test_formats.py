@@ -38,7 +38,7 @@ class TextTest(Workspace):
         padding = " " * 100_000
         text = function(padding + ALLOC.rstrip() + padding + USE)
         _, source, caret = self.run_tool("check", "-", stdin=text).out.splitlines()
-        self.assertRegex(source, r"^ +2 \| \.\.\. {40}%a = .{155}\.\.\.$")
+        self.assertRegex(source, r"^ +2 \| \.\.\. {40}%a = .{115}\.\.\.$")
         self.assertEqual(caret.index("^"), source.index("%a"))
 
     def test_the_caret_allows_for_wide_characters_and_tabs(self):
