@@ -97,6 +97,12 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
     FixOptions options = document.getFixOptions();
     SearchWatcher search(job.monitor);
     search.attach(options.plan.packing);
+    options.plan.packing.delegate = [&](auto requests, const auto &rest) {
+      planning::Packing packing = planning::pack(requests, rest);
+      if (packing.fit != planning::Fit::Fits)
+        outcome.status = Status::Problems;
+      return packing;
+    };
     report = document.fixAll(job.options.fixes, options);
     outcome.log += describeFixes(file, report);
     noteInterruption(search, file, outcome);
