@@ -1,1 +1,1 @@
-# The sources of the memory map.
+target_sources(MemlintServer PRIVATE ArenaChart.cpp MemoryMap.cpp Svg.cpp)

@@ -7,11 +7,12 @@
 //   g.function         one for each plan
 //   g.arena            one for each arena
 //   g.buffer           one for each planned buffer, in source order
-//   g.skipped          one for each skipped buffer, after the arenas
+//   g.skipped          one for each skipped buffer, after the arenas, by reason
 //
 // All but g.arena have `data-name` and `data-line`. Buffers, skipped or not,
 // also have `data-end-line` and an `aria-label`, can take the focus, and stand
-// out when given the class `current`.
+// out when given the class `current`. Their `data-buffer` counts from 0 through
+// each plan's arenas and then its skipped buffers.
 
 #ifndef MEMLINT_SERVER_MAP_MEMORYMAP_H
 #define MEMLINT_SERVER_MAP_MEMORYMAP_H
