@@ -35,11 +35,15 @@ void Document::setSettings(Settings newSettings) {
   isStale = true;
 }
 
+void Document::releaseGarbage() { garbage.reset(); }
+
 FileAnalysis &Document::getCurrent() {
-  if (std::exchange(isStale, false))
-    analysis = analysis ? std::make_unique<FileAnalysis>(source, *analysis)
-                        : std::make_unique<FileAnalysis>(source, settings,
-                                                         environment);
+  if (std::exchange(isStale, false)) {
+    garbage = std::move(analysis);
+    analysis =
+        garbage ? std::make_unique<FileAnalysis>(source, *garbage)
+                : std::make_unique<FileAnalysis>(source, settings, environment);
+  }
   return *analysis;
 }
 

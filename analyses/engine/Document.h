@@ -58,6 +58,10 @@ public:
   /// if it was; the work done so far is kept.
   bool update(const IsCancelled &isCancelled = {});
 
+  /// Frees the IR that the last edit made useless. The next edit would do it,
+  /// but a caller that is idle can take that time off the next keystroke.
+  void releaseGarbage();
+
   /// In text order, with severities, suppressions and expected errors applied.
   std::vector<Diagnostic> getDiagnostics();
 
@@ -122,6 +126,7 @@ private:
   Environment environment;
   /// Of `source` unless `isStale`, and perhaps unfinished.
   std::unique_ptr<FileAnalysis> analysis;
+  std::unique_ptr<FileAnalysis> garbage;
   bool isStale = true;
 };
 

@@ -98,6 +98,16 @@ TEST(Document, KeepsTheIrOfOnlyAFewUnits) {
   EXPECT_LE(llvm::count_if(units, [](auto &ir) { return !ir.expired(); }), 4);
 }
 
+TEST(Document, FreesTheIrOfAnEditedUnit) {
+  Document document = open(function("f", allocate + use));
+  std::weak_ptr old =
+      document.getParsedUnit(document.getSource().getUnits()[0]);
+  document.edit({findText(document, "return"), "func.return"});
+  document.update();
+  document.releaseGarbage();
+  EXPECT_TRUE(old.expired());
+}
+
 TEST(Document, NewSettingsTakeEffect) {
   Document document = open("func.func private @drop(memref<4xf32>)\n" +
                            function("f", allocate + call("drop", "%a")));
