@@ -82,7 +82,7 @@ func.func @weights_of() -> {weights} {{
 
 def read_model(path: Path, mlir_opt: Path) -> str:
     text = path.read_text()
-    if "memref.alloc" in text:
+    if "memref.dealloc" in text:
         return text
     command = [str(mlir_opt), f"--pass-pipeline={BUFFERIZE}", str(path)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
