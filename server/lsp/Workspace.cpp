@@ -22,6 +22,7 @@ public:
     monitor.attach(*parser);
     if (maySearch)
       search.emplace(channel, monitor);
+    warmUp();
   }
 
   void handle(Message message) {
@@ -60,6 +61,22 @@ private:
       return;
     dialectProblem = toString(std::move(error));
     parser = std::make_shared<Parser>(setup.registry);
+  }
+
+  /// Loads the usual dialects and pages in their code, while the editor is
+  /// still sending its first file.
+  void warmUp() {
+    Document(SourceFile(R"(
+      func.func @f(%n: index, %x: f32) {
+        %a = memref.alloc() : memref<4xf32>
+        scf.for %i = %n to %n step %n {
+          %y = arith.addf %x, %x : f32
+          linalg.fill ins(%y : f32) outs(%a : memref<4xf32>)
+        }
+        return
+      })"),
+             {}, {parser})
+        .update();
   }
 
   void open(int64_t id, StringRef uri, std::string text) {

@@ -12,12 +12,25 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <malloc.h>
 #include <sys/prctl.h>
 #endif
 
 using namespace llvm;
 
 namespace memlint {
+
+/// Parsing makes millions of small objects. By default glibc grows its heap a
+/// few pages at a time and hands them back as eagerly, which adds a tenth to
+/// the time that a large function takes.
+static void tuneAllocator() {
+#ifdef __GLIBC__
+  constexpr int step = 32 << 20;
+  ::mallopt(M_TOP_PAD, step);
+  ::mallopt(M_MMAP_THRESHOLD, step);
+  ::mallopt(M_TRIM_THRESHOLD, 2 * step);
+#endif
+}
 
 [[noreturn]] static void runChild(pid_t parent, int descriptor,
                                   function_ref<void(Channel &)> body) {
@@ -37,6 +50,7 @@ namespace memlint {
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   ::dup2(STDERR_FILENO, STDOUT_FILENO);
 
+  tuneAllocator();
   Channel channel(descriptor);
   llvm::thread(std::optional<unsigned>(workerStackBytes), [&] {
     body(channel);
