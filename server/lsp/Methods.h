@@ -4,13 +4,10 @@
 #define MEMLINT_SERVER_LSP_METHODS_H
 
 #include "llvm/Support/Error.h"
-#include "llvm/Support/JSON.h"
 
 namespace memlint::lsp {
 
 class Request;
-
-using Response = llvm::Expected<llvm::json::Value>;
 
 /// What an edit does to a job that has not been answered yet.
 enum class OnEdit {
@@ -24,11 +21,12 @@ enum class OnEdit {
 
 struct Method {
   llvm::StringLiteral name;
-  Response (*handle)(Request &);
+  /// Writes the result to `Request::out`, which an error discards.
+  llvm::Error (*handle)(Request &);
   OnEdit onEdit;
   /// Where the parameters name an open file. Empty if they need none.
   llvm::StringLiteral uriPath = "textDocument.uri";
-  /// Where they hold a `Request::makeStamp` that must still be true, if they
+  /// Where they hold a `Request::addStamp` that must still be true, if they
   /// do.
   llvm::StringLiteral stampPath = "";
 };

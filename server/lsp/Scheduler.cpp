@@ -249,7 +249,7 @@ void Scheduler::succeed(const Job &job, StringRef result) {
   if (job.method != &getCommandMethod())
     return client.replyWithText(job.id, result);
 
-  Response edit = json::parse(result);
+  Expected<json::Value> edit = json::parse(result);
   if (!edit)
     return client.reply(job.id, edit.takeError());
   client.request("workspace/applyEdit", *edit);

@@ -173,14 +173,8 @@ std::optional<Expected<json::Value>> MessageReader::next() {
   return message;
 }
 
-std::string toText(const json::Value &value) {
-  std::string text;
-  raw_string_ostream stream(text);
-  // The JSON printer writes one character at a time.
-  stream.SetBufferSize(4096);
-  stream << value;
-  stream.flush();
-  return text;
+static std::string toText(const json::Value &value) {
+  return formatv("{0}", value);
 }
 
 json::Object encodeError(Error error) {

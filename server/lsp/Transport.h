@@ -73,8 +73,6 @@ private:
   bool isPretty;
 };
 
-std::string toText(const llvm::json::Value &value);
-
 /// The `error` member of a response.
 llvm::json::Object encodeError(llvm::Error error);
 

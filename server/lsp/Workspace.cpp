@@ -112,20 +112,27 @@ private:
     if (file)
       reloadConfig(*file);
 
+    std::string result;
+    raw_string_ostream stream(result);
+    // The JSON printer writes one character at a time.
+    stream.SetBufferSize(4096);
+    json::OStream out(stream);
     Request request{*job.get("params"),
+                    out,
                     preferences,
                     *parser,
                     [&] { return monitor.getCancelFlag().load(); },
                     search ? &*search : nullptr,
                     file,
                     job.getInteger("version").value_or(0)};
-    Response response = findMethod(*job.getString("method"))->handle(request);
-    if (response)
+    Error failure = findMethod(*job.getString("method"))->handle(request);
+    stream.flush();
+    if (!failure)
       return channel.send(
-          makeMessage(MessageKind::Result, {}, toText(*response)));
+          makeMessage(MessageKind::Result, {}, std::move(result)));
 
-    bool needsSearch = response.errorIsA<NeedsSearch>();
-    json::Object error = encodeError(response.takeError());
+    bool needsSearch = failure.isA<NeedsSearch>();
+    json::Object error = encodeError(std::move(failure));
     channel.send(makeMessage(needsSearch ? MessageKind::NeedsSearch
                                          : MessageKind::Failure,
                              json::Object{{"code", *error.get("code")}},

@@ -8,16 +8,17 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Response handleToBytecode(Request &request) {
+Error handleToBytecode(Request &request) {
   const WorkerFile &file = *request.file;
   Expected<std::string> bytecode = request.parser.convertToBytecode(
       request.getText().str(), file.path.empty() ? file.uri : file.path);
   if (!bytecode)
     return bytecode.takeError();
-  return json::Object{{"output", encodeBase64(*bytecode)}};
+  request.out.value(json::Object{{"output", encodeBase64(*bytecode)}});
+  return Error::success();
 }
 
-Response handleFromBytecode(Request &request) {
+Error handleFromBytecode(Request &request) {
   Expected<StringRef> uri = readString(request.params, "uri");
   if (!uri)
     return uri.takeError();
@@ -38,7 +39,8 @@ Response handleFromBytecode(Request &request) {
       request.parser.convertFromBytecode((*bytecode)->getBuffer());
   if (!text)
     return createFileError(*path, text.takeError());
-  return json::Object{{"output", std::move(*text)}};
+  request.out.value(json::Object{{"output", std::move(*text)}});
+  return Error::success();
 }
 
 } // namespace memlint::lsp

@@ -3,6 +3,8 @@
 
 #include "server/lsp/handlers/Handlers.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace memlint::lsp {
@@ -57,24 +59,34 @@ static std::vector<TextEdit> announceError(const SourceText &text,
 
 namespace {
 
-/// Collects the answer to one `textDocument/codeAction`.
+/// An action as it goes to the editor.
+struct Offer {
+  Action action;
+  StringRef kind;
+  /// Nothing if they are built later, or never.
+  std::optional<std::vector<TextEdit>> edits;
+  /// It runs as a command, because its search is too long to do in advance.
+  bool isCommand = false;
+};
+
+/// Writes the answer to one `textDocument/codeAction`.
 class ActionList {
 public:
   ActionList(const Request &request, TextRange selection)
-      : request(request), client(request.preferences.client),
+      : request(request), out(request.out), client(request.preferences.client),
         only(lookUp(request.params, "context.only").getAsArray()),
         selection(selection), diagnostics(getShownDiagnostics(request)) {}
 
-  json::Array collect() && {
+  void write() {
     if (wants(quickFixKind) || wants(rewriteKind))
-      addFixes();
+      offerFixes();
     if (wants(quickFixKind))
-      addExpectations();
+      offerExpectations();
     // Editors ask on every move of the cursor, and name this kind if they can
     // use it.
     if (only && !only->empty() && wants(fixAllKind))
-      addFixAll();
-    return std::move(actions);
+      offerFixAll();
+    request.writeObjects(offers, [&](const Offer &offer) { add(offer); });
   }
 
 private:
@@ -86,67 +98,23 @@ private:
     });
   }
 
-  json::Object describe(const Action &action, StringRef kind) const {
-    json::Object data = request.makeStamp();
-    data["id"] = action.id;
-    data["target"] = request.encodeRange(action.target);
-    data["selection"] = request.encodeRange(selection);
-    json::Object encoded{
-        {"title", action.title}, {"kind", kind}, {"data", std::move(data)}};
-
-    json::Array resolved;
-    DenseSet<std::tuple<int, Offset, Offset>> keys;
-    for (auto [code, range] : action.resolves)
-      keys.insert({int(code), range.begin, range.end});
-    for (const Diagnostic &shown : diagnostics)
-      if (keys.contains({int(shown.code), shown.range.begin, shown.range.end}))
-        resolved.push_back(encodeDiagnostic(request, shown));
-    if (!resolved.empty())
-      encoded["diagnostics"] = std::move(resolved);
-    return encoded;
-  }
-
-  /// For an editor that cannot ask for the edits later. An error is a refusal.
-  Error attachEdits(const Action &action, json::Object &encoded) const {
-    Expected<std::vector<TextEdit>> edits =
-        buildEdits(request, action, selection);
-    if (edits) {
-      encoded["edit"] = request.encodeEdits(*edits);
-      return Error::success();
-    }
-    // A long search waits until the user has chosen the action.
-    return handleErrors(edits.takeError(), [&](const NeedsSearch &) {
-      encoded["command"] =
-          request.encodeArenaCommand(action.title, selection.begin);
-    });
-  }
-
-  void addFixes() {
+  void offerFixes() {
     for (Action &action : request.getDocument().getActions(selection)) {
-      StringRef kind = getKind(action);
+      StringRef kind =
+          action.kind == Action::Kind::Refactoring ? rewriteKind : quickFixKind;
       if (!wants(kind) || request.isCancelled())
         continue;
-      json::Object encoded = describe(action, kind);
-      if (action.refusal.empty() && !client.resolvesEdits)
-        action.refusal = toString(attachEdits(action, encoded));
-
-      if (!action.refusal.empty()) {
-        if (!client.showsDisabledActions)
-          continue;
-        encoded["disabled"] = json::Object{{"reason", action.refusal}};
-      } else if (action.kind == Action::Kind::Repair) {
-        encoded["isPreferred"] = true;
-      }
-      actions.push_back(std::move(encoded));
+      Offer offer{std::move(action), kind};
+      if (offer.action.refusal.empty() && !client.resolvesEdits)
+        offer.action.refusal = toString(handleErrors(
+            buildEdits(request, offer.action, selection).moveInto(offer.edits),
+            [&](const NeedsSearch &) { offer.isCommand = true; }));
+      if (offer.action.refusal.empty() || client.showsDisabledActions)
+        offers.push_back(std::move(offer));
     }
   }
 
-  static StringRef getKind(const Action &action) {
-    return action.kind == Action::Kind::Refactoring ? rewriteKind
-                                                    : quickFixKind;
-  }
-
-  void addExpectations() {
+  void offerExpectations() {
     const SourceText &text = request.getText();
     TextRange lines = {text.getLineRange(text.getLine(selection.begin)).begin,
                        text.getLineRange(text.getLine(selection.end)).end};
@@ -154,55 +122,89 @@ private:
       if ((error.code != Code::ParseError && error.code != Code::VerifyError) ||
           !error.range.touches(lines))
         continue;
-      json::Object encoded =
-          describe({.id = expectErrorId.str(),
+      Action action{.id = expectErrorId.str(),
+                    .kind = Action::Kind::Suppression,
                     .title = "Add expected-* diagnostic checks",
                     .target = error.range,
-                    .resolves = {{error.code, error.range}}},
-                   quickFixKind);
-      encoded["edit"] = request.encodeEdits(announceError(text, error));
-      actions.push_back(std::move(encoded));
+                    .resolves = {{error.code, error.range}}};
+      offers.push_back(
+          {std::move(action), quickFixKind, announceError(text, error)});
     }
   }
 
   /// This runs on save, so it must leave alone a file that has nothing to fix.
-  void addFixAll() {
+  void offerFixAll() {
     if (diagnostics.empty())
       return;
     Document &document = request.getDocument();
     FixReport report =
         document.fixAll({}, document.getFixOptions(), request.isCancelled);
-    if (report.edits.empty())
+    if (!report.edits.empty())
+      offers.push_back(
+          {{.id = fixAllId.str(), .title = "Apply all safe memory repairs"},
+           fixAllKind,
+           std::move(report.edits)});
+  }
+
+  void add(const Offer &offer) {
+    const Action &action = offer.action;
+    out.attribute("title", action.title);
+    out.attribute("kind", offer.kind);
+    out.attributeObject("data", [&] {
+      request.addStamp();
+      out.attribute("id", action.id);
+      request.addRange("target", action.target);
+      request.addRange("selection", selection);
+    });
+    addResolvedDiagnostics(action);
+    if (!action.refusal.empty())
+      out.attribute("disabled", json::Object{{"reason", action.refusal}});
+    else if (action.kind == Action::Kind::Repair)
+      out.attribute("isPreferred", true);
+    if (offer.edits)
+      out.attributeObject("edit", [&] { request.addEdits(*offer.edits); });
+    if (offer.isCommand)
+      request.addArenaCommand("command", action.title, selection.begin);
+  }
+
+  void addResolvedDiagnostics(const Action &action) {
+    if (action.resolves.empty())
       return;
-    json::Object encoded = describe(
-        {.id = fixAllId.str(), .title = "Apply all safe memory repairs"},
-        fixAllKind);
-    encoded["edit"] = request.encodeEdits(report.edits);
-    actions.push_back(std::move(encoded));
+    std::set resolved(action.resolves.begin(), action.resolves.end());
+    auto isResolved = [&](const Diagnostic &item) {
+      return resolved.contains({item.code, item.range});
+    };
+    request.addObjects(
+        "diagnostics", make_filter_range(diagnostics, isResolved),
+        [&](const Diagnostic &item) { addDiagnostic(request, item); });
   }
 
   const Request &request;
+  json::OStream &out;
   const ClientFeatures &client;
   const json::Array *only;
   TextRange selection;
   std::vector<Diagnostic> diagnostics;
-  json::Array actions;
+  std::vector<Offer> offers;
 };
 
 } // namespace
 
-Response handleCodeActions(Request &request) {
+Error handleCodeActions(Request &request) {
   Expected<TextRange> selection = request.readRange("range");
   if (!selection)
     return selection.takeError();
   if (Error error = request.analyse())
     return error;
-  return ActionList(request, *selection).collect();
+  ActionList(request, *selection).write();
+  return Error::success();
 }
 
-Response handleResolveAction(Request &request) {
-  if (!lookUp(request.params, "edit").getAsNull())
-    return request.params;
+Error handleResolveAction(Request &request) {
+  if (!lookUp(request.params, "edit").getAsNull()) {
+    request.out.value(request.params);
+    return Error::success();
+  }
 
   Action action;
   TextRange selection;
@@ -218,14 +220,18 @@ Response handleResolveAction(Request &request) {
   auto edits = buildEdits(request, action, selection);
   if (!edits)
     return edits.takeError();
-  json::Object resolved = *request.params.getAsObject();
-  resolved["edit"] = request.encodeEdits(*edits);
-  // An editor would run the command after the edit.
-  resolved.erase("command");
-  return resolved;
+  json::OStream &out = request.out;
+  out.object([&] {
+    // An editor would run a command as well as the edit.
+    for (const auto &[key, value] : *request.params.getAsObject())
+      if (key != "edit" && key != "command")
+        out.attribute(key, value);
+    out.attributeObject("edit", [&] { request.addEdits(*edits); });
+  });
+  return Error::success();
 }
 
-Response handleCommand(Request &request) {
+Error handleCommand(Request &request) {
   if (lookUp(request.params, "command") != applyFixCommand)
     return makeError(ErrorCode::InvalidParams,
                      "the only command is " + applyFixCommand);
@@ -240,8 +246,11 @@ Response handleCommand(Request &request) {
   auto edits = buildEdits(request, action, {*position, *position});
   if (!edits)
     return edits.takeError();
-  return json::Object{{"label", "Apply " + action.id},
-                      {"edit", request.encodeEdits(*edits)}};
+  request.out.object([&] {
+    request.out.attribute("label", "Apply " + action.id);
+    request.out.attributeObject("edit", [&] { request.addEdits(*edits); });
+  });
+  return Error::success();
 }
 
 } // namespace memlint::lsp

@@ -28,44 +28,47 @@ static const std::optional<std::string> &getRulesUri() {
 }
 
 /// A note about a `loc()` leads to that source, if this machine has it.
-static json::Value locateNote(const Request &request, const Note &note) {
+static void addNoteLocation(const Request &request, const Note &note) {
   std::optional<std::string> uri;
   if (note.origin)
     uri = getUriOfFile(sys::path::parent_path(request.file->path),
                        note.origin->file);
   if (!uri)
-    return request.encodeLocation(note.range);
+    return request.addLocation(note.range);
   auto fromZero = [](unsigned n) {
     return int(std::clamp<unsigned>(n, 1, INT32_MAX)) - 1;
   };
   llvm::lsp::Position position(fromZero(note.origin->line),
                                fromZero(note.origin->column));
-  return json::Object{{"uri", *uri}, {"range", llvm::lsp::Range(position)}};
+  request.out.attribute("uri", *uri);
+  request.out.attribute("range", llvm::lsp::Range(position));
 }
 
-json::Value encodeDiagnostic(const Request &request,
-                             const Diagnostic &diagnostic) {
+void addDiagnostic(const Request &request, const Diagnostic &diagnostic) {
+  json::OStream &out = request.out;
   StringRef code = getRule(diagnostic.code).name;
-  json::Object encoded{{"range", request.encodeRange(diagnostic.range)},
-                       {"severity", int(diagnostic.severity) + 1},
-                       {"code", code},
-                       {"source", serverName},
-                       {"message", diagnostic.message}};
+  request.addRange("range", diagnostic.range);
+  out.attribute("severity", int(diagnostic.severity) + 1);
+  out.attribute("code", code);
+  out.attribute("source", serverName);
+  out.attribute("message", diagnostic.message);
   if (getRulesUri())
-    encoded["codeDescription"] =
-        json::Object{{"href", (*getRulesUri() + "#" + code).str()}};
+    out.attributeObject("codeDescription", [&] {
+      out.attribute("href", (*getRulesUri() + "#" + code).str());
+    });
   if (is_contained(
           {Code::DeadAlloc, Code::RedundantClone, Code::UnusedSuppression},
           diagnostic.code))
-    encoded["tags"] = json::Array{int(llvm::lsp::DiagnosticTag::Unnecessary)};
-
-  json::Array related;
-  for (const Note &note : diagnostic.notes)
-    related.push_back(json::Object{{"location", locateNote(request, note)},
-                                   {"message", note.message}});
-  if (!related.empty())
-    encoded["relatedInformation"] = std::move(related);
-  return encoded;
+    out.attribute("tags",
+                  json::Array{int(llvm::lsp::DiagnosticTag::Unnecessary)});
+  if (diagnostic.notes.empty())
+    return;
+  request.addObjects("relatedInformation", diagnostic.notes,
+                     [&](const Note &note) {
+                       out.attributeObject(
+                           "location", [&] { addNoteLocation(request, note); });
+                       out.attribute("message", note.message);
+                     });
 }
 
 std::vector<Diagnostic> getShownDiagnostics(const Request &request) {
@@ -80,17 +83,19 @@ std::vector<Diagnostic> getShownDiagnostics(const Request &request) {
   return diagnostics;
 }
 
-Response handleDiagnostics(Request &request) {
+Error handleDiagnostics(Request &request) {
   if (!request.file->isExcluded) {
     if (Error error = request.analyse())
       return error;
   }
-  json::Array diagnostics;
-  for (const Diagnostic &diagnostic : getShownDiagnostics(request))
-    diagnostics.push_back(encodeDiagnostic(request, diagnostic));
-  return json::Object{{"uri", request.file->uri},
-                      {"version", request.version},
-                      {"diagnostics", std::move(diagnostics)}};
+  request.out.object([&] {
+    request.out.attribute("uri", request.file->uri);
+    request.out.attribute("version", request.version);
+    request.addObjects(
+        "diagnostics", getShownDiagnostics(request),
+        [&](const Diagnostic &item) { addDiagnostic(request, item); });
+  });
+  return Error::success();
 }
 
 } // namespace memlint::lsp

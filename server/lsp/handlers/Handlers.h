@@ -8,36 +8,36 @@
 namespace memlint::lsp {
 
 // Diagnostics.cpp
-Response handleDiagnostics(Request &request);
+llvm::Error handleDiagnostics(Request &request);
 /// The diagnostics that the editor is to show.
 std::vector<Diagnostic> getShownDiagnostics(const Request &request);
-llvm::json::Value encodeDiagnostic(const Request &request,
-                                   const Diagnostic &diagnostic);
+/// Adds its members to the object that is open.
+void addDiagnostic(const Request &request, const Diagnostic &diagnostic);
 
 // Navigation.cpp
-Response handleHover(Request &request);
-Response handleDefinition(Request &request);
-Response handleReferences(Request &request);
-Response handleHighlight(Request &request);
-Response handlePrepareRename(Request &request);
-Response handleRename(Request &request);
-Response handleCompletion(Request &request);
-Response handleSymbols(Request &request);
-Response handleFolding(Request &request);
+llvm::Error handleHover(Request &request);
+llvm::Error handleDefinition(Request &request);
+llvm::Error handleReferences(Request &request);
+llvm::Error handleHighlight(Request &request);
+llvm::Error handlePrepareRename(Request &request);
+llvm::Error handleRename(Request &request);
+llvm::Error handleCompletion(Request &request);
+llvm::Error handleSymbols(Request &request);
+llvm::Error handleFolding(Request &request);
 
 // Memory.cpp
-Response handleInlayHints(Request &request);
-Response handleCodeLenses(Request &request);
-Response handleMemoryMap(Request &request);
+llvm::Error handleInlayHints(Request &request);
+llvm::Error handleCodeLenses(Request &request);
+llvm::Error handleMemoryMap(Request &request);
 
 // CodeActions.cpp
-Response handleCodeActions(Request &request);
-Response handleResolveAction(Request &request);
-Response handleCommand(Request &request);
+llvm::Error handleCodeActions(Request &request);
+llvm::Error handleResolveAction(Request &request);
+llvm::Error handleCommand(Request &request);
 
 // Bytecode.cpp
-Response handleToBytecode(Request &request);
-Response handleFromBytecode(Request &request);
+llvm::Error handleToBytecode(Request &request);
+llvm::Error handleFromBytecode(Request &request);
 
 } // namespace memlint::lsp
 

@@ -5,50 +5,57 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Response handleInlayHints(Request &request) {
+Error handleInlayHints(Request &request) {
   Expected<TextRange> range = request.readRange("range");
   if (!range)
     return range.takeError();
   if (Error error = request.analyse())
     return error;
-  json::Array hints;
-  for (ide::InlayHint &hint : ide::getInlayHints(request.getDocument(), *range))
-    hints.push_back(
-        json::Object{{"position", request.encodePosition(hint.position)},
-                     {"label", std::move(hint.label)},
-                     {"paddingLeft", true}});
-  return hints;
+  request.writeObjects(ide::getInlayHints(request.getDocument(), *range),
+                       [&](const ide::InlayHint &hint) {
+                         request.addPosition("position", hint.position);
+                         request.out.attribute("label", hint.label);
+                         request.out.attribute("paddingLeft", true);
+                       });
+  return Error::success();
 }
 
-static json::Value encodeSummaryCommand(const Request &request,
-                                        const ide::MemoryLens &lens) {
+static void addSummaryCommand(const Request &request,
+                              const ide::MemoryLens &lens) {
+  json::OStream &out = request.out;
+  out.attribute("title", lens.summary);
   // A lens with an empty command is plain text.
   if (!request.preferences.client.showsMemoryMap)
-    return json::Object{{"title", lens.summary}, {"command", ""}};
-  json::Array arguments;
-  arguments.push_back(
-      json::Object{{"uri", request.file->uri},
-                   {"position", request.encodePosition(lens.range.begin)}});
-  return json::Object{{"title", lens.summary},
-                      {"command", showMapCommand},
-                      {"arguments", std::move(arguments)}};
+    return out.attribute("command", "");
+  out.attribute("command", showMapCommand);
+  out.attributeArray("arguments", [&] {
+    out.object([&] {
+      out.attribute("uri", request.file->uri);
+      request.addPosition("position", lens.range.begin);
+    });
+  });
 }
 
-Response handleCodeLenses(Request &request) {
+Error handleCodeLenses(Request &request) {
   if (Error error = request.analyse())
     return error;
-  json::Array lenses;
+  json::OStream &out = request.out;
+  out.arrayBegin();
   for (const ide::MemoryLens &lens :
        request.file->lenses.get(request.getDocument())) {
-    auto add = [&](json::Value command) {
-      lenses.push_back(json::Object{{"range", request.encodeRange(lens.range)},
-                                    {"command", std::move(command)}});
-    };
-    add(encodeSummaryCommand(request, lens));
-    if (!lens.applyTitle.empty())
-      add(request.encodeArenaCommand(lens.applyTitle, lens.range.begin));
+    out.object([&] {
+      request.addRange("range", lens.range);
+      out.attributeObject("command", [&] { addSummaryCommand(request, lens); });
+    });
+    if (lens.applyTitle.empty())
+      continue;
+    out.object([&] {
+      request.addRange("range", lens.range);
+      request.addArenaCommand("command", lens.applyTitle, lens.range.begin);
+    });
   }
-  return lenses;
+  out.arrayEnd();
+  return Error::success();
 }
 
 /// The unit that allocates and is nearest to the offset, or null.
@@ -66,21 +73,40 @@ static const Unit *findAllocatingUnit(Document &document, Offset offset) {
 }
 
 /// In the order of the picture.
-static json::Array encodeBuffers(const Request &request,
-                                 const MemoryPlan &plan) {
-  json::Array buffers;
-  auto addAll = [&](const auto &list) {
-    for (const auto &buffer : list)
-      buffers.push_back(json::Object{
-          {"name", buffer.name}, {"range", request.encodeRange(buffer.range)}});
+static void addBuffers(const Request &request, const MemoryPlan &plan) {
+  auto writeAll = [&](const auto &buffers) {
+    for (const auto &buffer : buffers)
+      request.out.object([&] {
+        request.out.attribute("name", buffer.name);
+        request.addRange("range", buffer.range);
+      });
   };
-  for (const Arena &arena : plan.arenas)
-    addAll(arena.buffers);
-  addAll(plan.skipped);
-  return buffers;
+  request.out.attributeArray("buffers", [&] {
+    for (const Arena &arena : plan.arenas)
+      writeAll(arena.buffers);
+    writeAll(plan.skipped);
+  });
 }
 
-Response handleMemoryMap(Request &request) {
+static void addApplyOrRefusal(const Request &request, const MemoryPlan &plan) {
+  Offset start = plan.range.begin;
+  std::vector<Action> actions =
+      request.getDocument().getActions({start, start});
+  auto arena =
+      std::ranges::find(actions, getFix(FixId::Arena).name.str(), &Action::id);
+  if (arena != actions.end() && arena->refusal.empty()) {
+    request.addArenaCommand("apply", arena->title, start);
+    request.out.attribute("refusal", nullptr);
+    return;
+  }
+  request.out.attribute("apply", nullptr);
+  request.out.attribute("refusal",
+                        arena == actions.end()
+                            ? "there is nothing to move into an arena"
+                            : arena->refusal);
+}
+
+Error handleMemoryMap(Request &request) {
   Offset position = 0;
   if (!lookUp(request.params, "position").getAsNull()) {
     if (Error error = request.readOffset("position").moveInto(position))
@@ -97,32 +123,24 @@ Response handleMemoryMap(Request &request) {
   std::optional<MemoryPlan> plan;
   if (unit)
     plan = document.getPlan(*unit, options->plan);
-  if (!plan)
-    return nullptr;
+  json::OStream &out = request.out;
+  if (!plan) {
+    out.value(nullptr);
+    return Error::success();
+  }
 
   auto getLine = [&](Offset offset) {
     return request.getText().getLine(offset) + 1;
   };
-  json::Object map{{"version", request.version},
-                   {"function", plan->function},
-                   {"range", request.encodeRange(unit->range)},
-                   {"svg", drawMemoryMap(*plan, getLine)},
-                   {"buffers", encodeBuffers(request, *plan)},
-                   {"apply", nullptr},
-                   {"refusal", "there is nothing to move into an arena"}};
-  Offset start = plan->range.begin;
-  for (const Action &action : document.getActions({start, start})) {
-    if (action.id != getFix(FixId::Arena).name)
-      continue;
-    if (action.refusal.empty()) {
-      map["apply"] = request.encodeArenaCommand(action.title, start);
-      map["refusal"] = nullptr;
-    } else {
-      map["refusal"] = action.refusal;
-    }
-    break;
-  }
-  return map;
+  out.object([&] {
+    out.attribute("version", request.version);
+    out.attribute("function", plan->function);
+    request.addRange("range", unit->range);
+    out.attribute("svg", drawMemoryMap(*plan, getLine));
+    addBuffers(request, *plan);
+    addApplyOrRefusal(request, *plan);
+  });
+  return Error::success();
 }
 
 } // namespace memlint::lsp

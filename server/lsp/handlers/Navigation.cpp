@@ -8,56 +8,65 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Response handleHover(Request &request) {
+Error handleHover(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
   std::optional<ide::Hover> hover =
       ide::findHover(request.getDocument(), *position);
-  if (!hover)
-    return nullptr;
-  return json::Object{{"range", request.encodeRange(hover->range)},
-                      {"contents", json::Object{{"kind", "markdown"},
-                                                {"value", hover->markdown}}}};
+  if (!hover) {
+    request.out.value(nullptr);
+    return Error::success();
+  }
+  request.out.object([&] {
+    request.addRange("range", hover->range);
+    request.out.attribute("contents", json::Object{{"kind", "markdown"},
+                                                   {"value", hover->markdown}});
+  });
+  return Error::success();
 }
 
-Response handleDefinition(Request &request) {
+static Error writeLocations(const Request &request,
+                            ArrayRef<TextRange> ranges) {
+  request.writeObjects(ranges,
+                       [&](TextRange range) { request.addLocation(range); });
+  return Error::success();
+}
+
+Error handleDefinition(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
-  json::Array locations;
   if (auto range = ide::findDefinition(request.getDocument(), *position))
-    locations.push_back(request.encodeLocation(*range));
-  return locations;
+    return writeLocations(request, *range);
+  return writeLocations(request, {});
 }
 
-Response handleReferences(Request &request) {
+Error handleReferences(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
   bool includeDefinition = lookUp(request.params, "context.includeDeclaration")
                                .getAsBoolean()
                                .value_or(true);
-  json::Array locations;
-  for (TextRange range :
-       ide::findReferences(request.getDocument(), *position, includeDefinition))
-    locations.push_back(request.encodeLocation(range));
-  return locations;
+  return writeLocations(
+      request,
+      ide::findReferences(request.getDocument(), *position, includeDefinition));
 }
 
-Response handleHighlight(Request &request) {
+Error handleHighlight(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
-  json::Array highlights;
-  for (auto [range, kind] :
-       ide::findHighlights(request.getDocument(), *position))
-    highlights.push_back(json::Object{{"range", request.encodeRange(range)},
-                                      {"kind", int(kind)}});
-  return highlights;
+  request.writeObjects(ide::findHighlights(request.getDocument(), *position),
+                       [&](const ide::Highlight &highlight) {
+                         request.addRange("range", highlight.range);
+                         request.out.attribute("kind", int(highlight.kind));
+                       });
+  return Error::success();
 }
 
-Response handlePrepareRename(Request &request) {
+Error handlePrepareRename(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
@@ -65,10 +74,14 @@ Response handlePrepareRename(Request &request) {
       ide::prepareRename(request.getDocument(), *position);
   if (!name)
     return name.takeError();
-  return request.encodeRange(*name);
+  request.out.object([&] {
+    request.addPosition("start", name->begin);
+    request.addPosition("end", name->end);
+  });
+  return Error::success();
 }
 
-Response handleRename(Request &request) {
+Error handleRename(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
@@ -78,7 +91,8 @@ Response handleRename(Request &request) {
   auto edits = ide::rename(request.getDocument(), *position, *newName);
   if (!edits)
     return edits.takeError();
-  return request.encodeEdits(*edits);
+  request.out.object([&] { request.addEdits(*edits); });
+  return Error::success();
 }
 
 static json::Value encodeCompletion(const ide::Completion &completion,
@@ -113,67 +127,73 @@ static std::vector<ide::Completion> completeSafely(const Request &request,
   return completions;
 }
 
-Response handleCompletion(Request &request) {
+Error handleCompletion(Request &request) {
   Expected<Offset> position = request.readOffset("position");
   if (!position)
     return position.takeError();
-  json::Array items;
-  for (const ide::Completion &completion : completeSafely(request, *position))
-    items.push_back(encodeCompletion(completion, request.preferences.client));
-  return json::Object{{"isIncomplete", false}, {"items", std::move(items)}};
+  json::OStream &out = request.out;
+  out.object([&] {
+    out.attribute("isIncomplete", false);
+    out.attributeArray("items", [&] {
+      for (const ide::Completion &item : completeSafely(request, *position))
+        out.value(encodeCompletion(item, request.preferences.client));
+    });
+  });
+  return Error::success();
 }
 
-static json::Array encodeSymbolTree(const Request &request,
-                                    ArrayRef<ide::OutlineSymbol> symbols) {
-  json::Array tree;
-  for (const ide::OutlineSymbol &symbol : symbols) {
-    json::Object encoded{
-        {"name", symbol.name},
-        {"kind", int(symbol.kind)},
-        {"range", request.encodeRange(symbol.range)},
-        {"selectionRange", request.encodeRange(symbol.selection)}};
-    if (!symbol.detail.empty())
-      encoded["detail"] = symbol.detail;
-    if (!symbol.children.empty())
-      encoded["children"] = encodeSymbolTree(request, symbol.children);
-    tree.push_back(std::move(encoded));
-  }
-  return tree;
+static void addSymbolTree(const Request &request,
+                          const ide::OutlineSymbol &symbol) {
+  request.out.attribute("name", symbol.name);
+  request.out.attribute("kind", int(symbol.kind));
+  request.addRange("range", symbol.range);
+  request.addRange("selectionRange", symbol.selection);
+  if (!symbol.detail.empty())
+    request.out.attribute("detail", symbol.detail);
+  if (!symbol.children.empty())
+    request.addObjects("children", symbol.children, [&](const auto &child) {
+      addSymbolTree(request, child);
+    });
 }
 
-static void encodeSymbolList(const Request &request,
+static void writeFlatSymbols(const Request &request,
                              ArrayRef<ide::OutlineSymbol> symbols,
-                             const std::string &container, json::Array &list) {
+                             StringRef container) {
+  json::OStream &out = request.out;
   for (const ide::OutlineSymbol &symbol : symbols) {
-    list.push_back(
-        json::Object{{"name", symbol.name},
-                     {"kind", int(symbol.kind)},
-                     {"location", request.encodeLocation(symbol.range)},
-                     {"containerName", container}});
-    encodeSymbolList(request, symbol.children, symbol.name, list);
+    out.object([&] {
+      out.attribute("name", symbol.name);
+      out.attribute("kind", int(symbol.kind));
+      out.attribute("containerName", container);
+      out.attributeObject("location",
+                          [&] { request.addLocation(symbol.range); });
+    });
+    writeFlatSymbols(request, symbol.children, symbol.name);
   }
 }
 
-Response handleSymbols(Request &request) {
+Error handleSymbols(Request &request) {
   std::vector<ide::OutlineSymbol> outline =
       ide::getOutline(request.getDocument());
   if (request.preferences.client.nestsSymbols)
-    return encodeSymbolTree(request, outline);
-  json::Array list;
-  encodeSymbolList(request, outline, "", list);
-  return list;
+    request.writeObjects(
+        outline, [&](const auto &symbol) { addSymbolTree(request, symbol); });
+  else
+    request.out.array([&] { writeFlatSymbols(request, outline, ""); });
+  return Error::success();
 }
 
-Response handleFolding(Request &request) {
-  json::Array ranges;
-  for (auto [range, kind] : ide::getFolds(request.getDocument())) {
-    json::Object encoded{{"startLine", request.getText().getLine(range.begin)},
-                         {"endLine", request.getText().getLine(range.end)}};
-    if (kind != ide::Fold::Kind::Code)
-      encoded["kind"] = kind == ide::Fold::Kind::Comment ? "comment" : "region";
-    ranges.push_back(std::move(encoded));
-  }
-  return ranges;
+Error handleFolding(Request &request) {
+  json::OStream &out = request.out;
+  request.writeObjects(
+      ide::getFolds(request.getDocument()), [&](const ide::Fold &fold) {
+        using enum ide::Fold::Kind;
+        out.attribute("startLine", request.getText().getLine(fold.range.begin));
+        out.attribute("endLine", request.getText().getLine(fold.range.end));
+        if (fold.kind != Code)
+          out.attribute("kind", fold.kind == Comment ? "comment" : "region");
+      });
+  return Error::success();
 }
 
 } // namespace memlint::lsp

@@ -42,56 +42,70 @@ Expected<TextRange> Request::readRange(const Twine &path) const {
   return range;
 }
 
-json::Value Request::encodePosition(Offset offset) const {
+void Request::addPosition(StringRef key, Offset offset) const {
   // The error of a unit that crashed was read from a dying process.
   offset = std::min(offset, getText().size());
   LineColumn position =
       getText().getPosition(offset, preferences.client.columnUnit);
-  return json::Object{{"line", position.line}, {"character", position.column}};
+  out.attributeObject(key, [&] {
+    out.attribute("line", position.line);
+    out.attribute("character", position.column);
+  });
 }
 
-json::Value Request::encodeRange(TextRange range) const {
-  return json::Object{{"start", encodePosition(range.begin)},
-                      {"end", encodePosition(range.end)}};
+void Request::addRange(StringRef key, TextRange range) const {
+  out.attributeObject(key, [&] {
+    addPosition("start", range.begin);
+    addPosition("end", range.end);
+  });
 }
 
-json::Value Request::encodeLocation(TextRange range) const {
-  return json::Object{{"uri", file->uri}, {"range", encodeRange(range)}};
+void Request::addLocation(TextRange range) const {
+  out.attribute("uri", StringRef(file->uri));
+  addRange("range", range);
 }
 
-json::Value Request::encodeEdits(ArrayRef<TextEdit> edits) const {
+void Request::addEdits(ArrayRef<TextEdit> edits) const {
   // LSP wants the insertions at an offset before the replacement there.
   std::vector<TextEdit> ordered = edits;
   std::ranges::stable_sort(ordered, {}, &TextEdit::range);
-  json::Array encoded;
-  for (TextEdit &edit : ordered)
-    encoded.push_back(json::Object{{"range", encodeRange(edit.range)},
-                                   {"newText", std::move(edit.text)}});
+  auto addList = [&](StringRef key) {
+    addObjects(key, ordered, [&](const TextEdit &edit) {
+      addRange("range", edit.range);
+      out.attribute("newText", edit.text);
+    });
+  };
 
   if (!preferences.client.versionsEdits)
-    return json::Object{
-        {"changes", json::Object{{file->uri, std::move(encoded)}}}};
-  json::Array changes;
-  changes.push_back(json::Object{
-      {"textDocument", json::Object{{"uri", file->uri}, {"version", version}}},
-      {"edits", std::move(encoded)}});
-  return json::Object{{"documentChanges", std::move(changes)}};
+    return out.attributeObject("changes", [&] { addList(file->uri); });
+  out.attributeArray("documentChanges", [&] {
+    out.object([&] {
+      out.attribute("textDocument",
+                    json::Object{{"uri", file->uri}, {"version", version}});
+      addList("edits");
+    });
+  });
 }
 
-json::Object Request::makeStamp() const {
-  return json::Object{
-      {"uri", file->uri}, {"version", version}, {"file", file->id}};
+void Request::addStamp() const {
+  out.attribute("uri", StringRef(file->uri));
+  out.attribute("version", version);
+  out.attribute("file", file->id);
 }
 
-json::Value Request::encodeArenaCommand(StringRef title, Offset offset) const {
-  json::Object argument = makeStamp();
-  argument["id"] = getFix(FixId::Arena).name;
-  argument["position"] = encodePosition(offset);
-  json::Array arguments;
-  arguments.push_back(std::move(argument));
-  return json::Object{{"title", title.str()},
-                      {"command", applyFixCommand},
-                      {"arguments", std::move(arguments)}};
+void Request::addArenaCommand(StringRef key, StringRef title,
+                              Offset offset) const {
+  out.attributeObject(key, [&] {
+    out.attribute("title", title);
+    out.attribute("command", applyFixCommand);
+    out.attributeArray("arguments", [&] {
+      out.object([&] {
+        addStamp();
+        out.attribute("id", getFix(FixId::Arena).name);
+        addPosition("position", offset);
+      });
+    });
+  });
 }
 
 } // namespace memlint::lsp

@@ -38,6 +38,8 @@ struct NeedsSearch : llvm::ErrorInfo<NeedsSearch> {
 class Request {
 public:
   const llvm::json::Value &params;
+  /// A tree of `json::Value`s would take ten times as long for a large file.
+  llvm::json::OStream &out;
   const Preferences &preferences;
   Parser &parser;
   IsCancelled isCancelled;
@@ -63,16 +65,36 @@ public:
   llvm::Expected<Offset> readOffset(const llvm::Twine &path) const;
   llvm::Expected<TextRange> readRange(const llvm::Twine &path) const;
 
-  llvm::json::Value encodePosition(Offset offset) const;
-  llvm::json::Value encodeRange(TextRange range) const;
-  llvm::json::Value encodeLocation(TextRange range) const;
-  /// A `WorkspaceEdit`, which names the version if the editor can check it.
-  llvm::json::Value encodeEdits(llvm::ArrayRef<TextEdit> edits) const;
-  /// Names this very text, for an offer that the editor sends back later.
-  llvm::json::Object makeStamp() const;
+  // These add members to the object that is open in `out`.
+
+  void addPosition(llvm::StringRef key, Offset offset) const;
+  void addRange(llvm::StringRef key, TextRange range) const;
+  /// Those of a `Location`.
+  void addLocation(TextRange range) const;
+  /// Those of a `WorkspaceEdit`, with the version if the editor can check it.
+  void addEdits(llvm::ArrayRef<TextEdit> edits) const;
+  /// Those that name this very text, in an offer that the editor sends back.
+  void addStamp() const;
   /// The command that applies `arena` to the function at the offset.
-  llvm::json::Value encodeArenaCommand(llvm::StringRef title,
-                                       Offset offset) const;
+  void addArenaCommand(llvm::StringRef key, llvm::StringRef title,
+                       Offset offset) const;
+
+  /// Writes an array with one object for each item.
+  template <typename Items, typename AddMembers>
+  void writeObjects(const Items &items, AddMembers addMembers) const {
+    out.array([&] {
+      for (const auto &item : items)
+        out.object([&] { addMembers(item); });
+    });
+  }
+
+  template <typename Items, typename AddMembers>
+  void addObjects(llvm::StringRef key, const Items &items,
+                  AddMembers addMembers) const {
+    out.attributeBegin(key);
+    writeObjects(items, addMembers);
+    out.attributeEnd();
+  }
 };
 
 } // namespace memlint::lsp
