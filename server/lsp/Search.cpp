@@ -11,6 +11,10 @@ void Search::attach(planning::Options &options, bool acceptsStopped) {
   options.onProgress = [this](const planning::Progress &progress) {
     return report(progress);
   };
+  options.delegate = [=, this](std::span<const planning::Request> requests,
+                               const planning::Options &inner) {
+    return pack(requests, inner, acceptsStopped);
+  };
 }
 
 static bool isSame(const planning::Request &a, const planning::Request &b) {
