@@ -39,7 +39,11 @@ public:
       files.erase(id);
       return;
     default:
-      return doJob(header, id ? files.at(id).get() : nullptr);
+      WorkerFile *file = id ? files.at(id).get() : nullptr;
+      doJob(header, file);
+      // Freeing the IR of the previous version can wait until the reply is out.
+      if (file)
+        file->document.releaseGarbage();
     }
   }
 
