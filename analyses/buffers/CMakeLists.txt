@@ -1,6 +1,8 @@
 target_sources(MemlintAnalyses PRIVATE
   AliasGraph.cpp
   BufferFacts.cpp
+  CallEffects.cpp
+  EffectBuilder.cpp
   Effects.cpp
   Forwarding.cpp
   Hoisting.cpp

@@ -141,8 +141,9 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   for (Block &block : getBody(facts))
     if (facts.timeline.isReachable(&block.back()) &&
         block.getNumSuccessors() == 0 && !isDeadEnd(&block.back()))
-      editor.insertBefore(&block.back(),
-                          {"memref.dealloc " + name + " : " + type});
+      editor.insertBefore(
+          &block.back(),
+          {llvm::formatv("memref.dealloc {0} : {1}", name, type)});
   return llvm::Error::success();
 }
 

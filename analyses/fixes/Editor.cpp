@@ -41,7 +41,7 @@ static size_t findOutsideBrackets(StringRef text, StringRef wanted,
     if (text.substr(at).starts_with("//"))
       at = std::min(text.find('\n', at), text.size());
     if (c == '"')
-      while (++at < text.size() && text[at] != '"')
+      for (++at; at < text.size() && text[at] != '"'; ++at)
         at += text[at] == '\\';
   }
   return text.size();

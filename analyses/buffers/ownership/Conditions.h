@@ -17,8 +17,8 @@ namespace memlint::ownership {
 /// A set of the things that a subject is computed from.
 using Roots = uint64_t;
 constexpr Roots allRoots = ~Roots(0);
-/// Arguments share the other bits.
-constexpr unsigned argumentRootCount = 62;
+/// The low bits stand for arguments, and the next for single bits of them.
+constexpr unsigned argumentRootCount = 46, bitRootCount = 16;
 constexpr Roots counterRoot = Roots(1) << 62;
 /// For what depends on no argument, such as a thread id.
 constexpr Roots ambientRoot = Roots(1) << 63;

@@ -130,7 +130,7 @@ bool Fixpoint::extend(const Edge &again) {
   viable = shapes.has_value();
   bool isNew = !viable;
   if (shapes) {
-    for (auto [shape, guard] : shapes->guards) {
+    for (const auto &[shape, guard] : shapes->guards) {
       Node &known = states[shape];
       Node inputs = conditions.exists(
           guard, [&](Variable variable) { return variable > lastInput; });

@@ -144,12 +144,13 @@ void Interpreter::runScope(Operation *op) {
 }
 
 static bool hasComputedBounds(Operation *loop) {
-  return llvm::any_of(
-      loop->getOperands().drop_back(loop->getNumResults()), [](Value bound) {
-        Operation *op = bound.getDefiningOp();
-        return op && op->getNumOperands() > 1 && !isa<memref::DimOp>(op) &&
-               isMemoryEffectFree(op);
-      });
+  return llvm::any_of(loop->getOperands().drop_back(loop->getNumResults()),
+                      [](Value bound) {
+                        Operation *op = bound.getDefiningOp();
+                        return op && op->getNumOperands() != 0 &&
+                               !isa<memref::DimOp, CastOpInterface>(op) &&
+                               isMemoryEffectFree(op);
+                      });
 }
 
 void Interpreter::runFor(Operation *op) {

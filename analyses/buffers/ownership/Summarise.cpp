@@ -167,7 +167,7 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
       outcomes;
   Node returns = never;
   bool isAmbiguous = false;
-  for (auto [shape, guard] : shapes->guards) {
+  for (const auto &[shape, guard] : shapes->guards) {
     std::vector<Result> results;
     std::vector<unsigned> freed;
     for (unsigned index = 0; index != summary.resultCount; ++index)

@@ -17,7 +17,15 @@ namespace memlint::ownership {
 static constexpr uint64_t maxCases = 64;
 
 static Roots getRoot(BlockArgument argument) {
-  return Roots(1) << argument.getArgNumber() % argumentRootCount;
+  Roots own = Roots(1) << argument.getArgNumber() % argumentRootCount;
+  bool isBitField =
+      !argument.getType().isInteger(1) &&
+      llvm::any_of(argument.getUsers(),
+                   llvm::IsaPred<arith::AndIOp, arith::ShRUIOp, arith::ShRSIOp,
+                                 arith::TruncIOp>);
+  return isBitField ? own | llvm::maskTrailingOnes<Roots>(bitRootCount)
+                                << argumentRootCount
+                    : own;
 }
 
 /// 0 for a type whose values do not fit a leaf.
@@ -315,6 +323,26 @@ Subject Values::inferRange(OpResult result, ArrayRef<Node> operands) {
   return subject;
 }
 
+/// Flags that are packed into one argument are independent of each other.
+std::optional<Roots> Values::findBitRoot(Operation *op) const {
+  APInt mask(1, 1), shift(1, 0);
+  if (isa<arith::AndIOp>(op)
+          ? !matchPattern(op->getOperand(1), m_ConstantInt(&mask)) ||
+                !mask.isPowerOf2()
+          : !isa<arith::TruncIOp>(op) ||
+                !op->getResult(0).getType().isInteger(1))
+    return std::nullopt;
+  Value source = op->getOperand(0);
+  if (Operation *inner = source.getDefiningOp();
+      isa_and_present<arith::ShRUIOp, arith::ShRSIOp>(inner) &&
+      matchPattern(inner->getOperand(1), m_ConstantInt(&shift)))
+    source = inner->getOperand(0);
+  uint64_t bit = mask.logBase2() + shift.getLimitedValue(64);
+  if (!isArgument(source) || bit >= getWidth(source.getType()))
+    return std::nullopt;
+  return Roots(1) << (argumentRootCount + bit % bitRootCount);
+}
+
 Node Values::computeFromLeaves(OpResult result, ArrayRef<Node> operands) {
   Operation *op = result.getOwner();
   Subject subject = inferRange(result, operands);
@@ -353,6 +381,11 @@ Node Values::computeFromLeaves(OpResult result, ArrayRef<Node> operands) {
       subject.roots |= getRoot(cast<BlockArgument>(operand));
       input = never;
     }
+  }
+  if (std::optional<Roots> root = findBitRoot(op)) {
+    subject.roots = *root;
+    llvm::append_range(key, inputs);
+    inputs.clear();
   }
   return makeTerm(key, inputs, result.getType(), subject);
 }

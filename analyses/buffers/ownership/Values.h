@@ -48,6 +48,7 @@ private:
                       llvm::MutableArrayRef<Node> operands);
   Node computeFromLeaves(mlir::OpResult result, llvm::ArrayRef<Node> operands);
   Subject inferRange(mlir::OpResult result, llvm::ArrayRef<Node> operands);
+  std::optional<Roots> findBitRoot(mlir::Operation *op) const;
   bool isPureFunction(mlir::Operation *op) const;
   bool isArgument(mlir::Value value) const;
 

@@ -141,7 +141,7 @@ static std::string writeComparison(Editor &editor, Value value,
     std::string type = editor.getType(global);
     lines.push_back(llvm::formatv("{0} = memref.get_global {1} : {2}", name,
                                   Attribute(global.getNameAttr()), type));
-    compareWith(takeAddress(global, name + " : " + type));
+    compareWith(takeAddress(global, llvm::formatv("{0} : {1}", name, type)));
   }
   return verdict;
 }

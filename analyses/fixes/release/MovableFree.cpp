@@ -108,8 +108,10 @@ llvm::Expected<Operation *> findEndOfUse(const BufferFacts &facts,
       pending = std::exchange(end, nullptr);
     } else if (end->getBlock() == block) {
       return end;
-    } else if (!(end = end->getParentOp())) {
+    } else if (end == facts.unit.getRoot()) {
       return refuse("it is used outside the block that would free it");
+    } else {
+      end = end->getParentOp();
     }
   }
   return refuse("there is no telling when " + quote(pending) +

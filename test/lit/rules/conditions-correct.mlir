@@ -139,3 +139,20 @@ func.func @metadata_is_no_use() -> index {
   %n = memref.dim %a, %c0 : !t
   return %n : index
 }
+
+func.func @one_bit_read_two_ways(%flags: i32, %x: !t) {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %shifted = arith.shrui %flags, %one : i32
+  %set = arith.trunci %shifted : i32 to i1
+  %masked = arith.andi %flags, %two : i32
+  %clear = arith.cmpi eq, %masked, %zero : i32
+  scf.if %set {
+    memref.dealloc %x : !t
+  }
+  scf.if %clear {
+    memref.dealloc %x : !t
+  }
+  return
+}

@@ -104,3 +104,20 @@ func.func @frees_a_global(%c: i1) {
   memref.dealloc %x : !t
   return
 }
+
+func.func @two_bits_of_one_argument(%flags: i32, %x: !t) {
+  %zero = arith.constant 0 : i32
+  %two = arith.constant 2 : i32
+  %shifted = arith.shrui %flags, %two : i32
+  %third = arith.trunci %shifted : i32 to i1
+  %masked = arith.andi %flags, %two : i32
+  %second = arith.cmpi ne, %masked, %zero : i32
+  scf.if %third {
+    memref.dealloc %x : !t
+  }
+  scf.if %second {
+    // CHECK: :[[#@LINE+1]]:{{.*}}[double-free]
+    memref.dealloc %x : !t
+  }
+  return
+}
