@@ -15,6 +15,7 @@ target_sources(MemlintAnalyses PRIVATE
   Scanner.cpp
   SourceFile.cpp
   SourceText.cpp
+  Survey.cpp
   Text.cpp
   UnitParser.cpp
   UpstreamDialects.cpp

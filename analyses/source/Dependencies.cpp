@@ -53,30 +53,33 @@ static std::optional<unsigned> getExtraScope(const SymbolEntry &entry,
   return entry.scope;
 }
 
+std::vector<std::string> collectSymbolUses(const Layout &layout,
+                                           const Unit &unit) {
+  std::vector<std::string> paths;
+  llvm::SmallVector<llvm::StringRef> names;
+  ItemSpan own = layout.getItems(unit);
+  for (unsigned index = own.begin; index < own.end; ++index) {
+    llvm::append_range(paths, layout.items[index]->usedSymbols);
+    if (layout.links->sections[unit.section].aliasesUseSymbols)
+      llvm::append_range(names, layout.items[index]->usedAliases);
+  }
+  std::vector<AliasId> aliases;
+  collectAliases(layout, unit.section, std::move(names), aliases);
+  for (AliasId alias : aliases)
+    llvm::append_range(paths, layout.getAlias(alias).usedSymbols);
+  return paths;
+}
+
 static std::vector<SymbolEntry> collectSymbols(const Layout &layout,
                                                const Unit &unit) {
   std::vector<SymbolEntry> symbols;
   if (unit.kind != UnitKind::Ops)
     return symbols;
-  ItemSpan own = layout.getItems(unit);
-  auto add = [&](llvm::ArrayRef<std::string> paths) {
-    for (llvm::StringRef path : paths) {
-      llvm::StringRef rest;
-      const SymbolEntry *entry = layout.findSymbol(unit.scope, path, rest);
-      if (entry && !own.contains(entry->item))
-        symbols.push_back(*entry);
-    }
-  };
-  for (unsigned index = own.begin; index < own.end; ++index) {
-    const Item &item = *layout.items[index];
-    add(item.usedSymbols);
-    if (!layout.links->sections[unit.section].aliasesUseSymbols)
-      continue;
-    std::vector<AliasId> aliases;
-    collectAliases(layout, unit.section,
-                   {item.usedAliases.begin(), item.usedAliases.end()}, aliases);
-    for (AliasId alias : aliases)
-      add(layout.getAlias(alias).usedSymbols);
+  for (llvm::StringRef path : collectSymbolUses(layout, unit)) {
+    llvm::StringRef rest;
+    const SymbolEntry *entry = layout.findSymbol(unit.scope, path, rest);
+    if (entry && !layout.getItems(unit).contains(entry->item))
+      symbols.push_back(*entry);
   }
   llvm::sort(symbols, [](auto &a, auto &b) { return a.item < b.item; });
   symbols.erase(

@@ -109,6 +109,9 @@ Dependencies collectDependencies(const Layout &layout, const Unit &unit,
                                  llvm::ArrayRef<SymbolEntry> symbols,
                                  bool hasBareScopes);
 
+std::vector<std::string> collectSymbolUses(const Layout &layout,
+                                           const Unit &unit);
+
 /// Adds the aliases that these names need to `aliases`, and sorts it.
 void collectAliases(const Layout &layout, unsigned section,
                     llvm::SmallVector<llvm::StringRef> names,

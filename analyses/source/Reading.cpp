@@ -44,56 +44,6 @@ Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
   return finding;
 }
 
-Survey::Survey(const Assembly &assembly, const Contexts &contexts) {
-  llvm::SmallDenseMap<StringRef, bool, 16> isKnown;
-  auto noteDialect = [&](StringRef name) {
-    auto [entry, isNew] = isKnown.try_emplace(name);
-    if (isNew && (entry->second = contexts.isKnown(name)))
-      dialects.push_back(name);
-    return entry->second;
-  };
-  auto noteUnknownType = [&](StringRef name, const Token &token) {
-    if (!llvm::is_contained(unknownInTypes, name))
-      unknownInTypes.push_back(name);
-    if (token.is(TokenKind::Attribute) && !llvm::is_contained(dialects, name))
-      dialects.push_back(name);
-    std::optional<TextRange> range = assembly.text.map(token.range());
-    if (range && llvm::none_of(unknownInUnit, [&](const UnknownDialect &seen) {
-          return seen.name == name;
-        }))
-      unknownInUnit.push_back({name.str(), *range});
-  };
-
-  Lexer lexer(assembly.text.getText());
-  for (Token token = lexer.next(); !token.is(TokenKind::End);
-       token = lexer.next()) {
-    hasSymbols |= token.is(TokenKind::Symbol);
-    if (!token.is(TokenKind::Word, TokenKind::String, TokenKind::Attribute,
-                  TokenKind::Type))
-      continue;
-    hasLocations |= token.isWord("loc");
-    bool hasSigil = token.is(TokenKind::Attribute, TokenKind::Type);
-    StringRef name = getDialectName(token.getName().take_front(256));
-    if (name.empty() && hasSigil && lexer.isAtAngle())
-      name = token.getName();
-    if (name.empty() || noteDialect(name))
-      continue;
-    if (hasSigil)
-      noteUnknownType(name, token);
-    else if (token.is(TokenKind::Word) && !lexer.peek().is(TokenKind::Equal))
-      mayHaveOpaqueOps = true;
-  }
-}
-
-bool Survey::mentionsUnknownType(StringRef message) const {
-  for (StringRef name : unknownInTypes)
-    for (const char *sigil : {"!", "#"})
-      for (const char *suffix : {".", "<"})
-        if (message.contains((sigil + name + suffix).str()))
-          return true;
-  return false;
-}
-
 namespace {
 
 /// Gives opaque ops their operands, and guesses the types that no use told.
@@ -249,8 +199,10 @@ void runParser(UnitImpl &unit, const ReadOptions &options) {
       llvm::MemoryBuffer::getMemBuffer(buffer, UnitImpl::bufferName), SMLoc());
   std::unique_ptr<AsmParserCodeCompleteContext> completion;
   if (options.completion) {
-    std::optional<Offset> cursor = options.cursor;
-    if (unit.rewritten && !(cursor = unit.rewritten->findCopy(options.cursor)))
+    std::optional<Offset> cursor =
+        unit.rewritten ? unit.rewritten->findCopy(options.cursor)
+                       : options.cursor;
+    if (!cursor)
       return;
     completion = options.completion(
         SMLoc::getFromPointer(buffer.data() + *cursor), *unit.context);

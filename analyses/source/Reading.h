@@ -7,6 +7,7 @@
 #include "analyses/source/OpaqueOps.h"
 #include "analyses/source/ParsedUnitImpl.h"
 #include "analyses/source/Parser.h"
+#include "analyses/source/Survey.h"
 
 namespace memlint {
 
@@ -25,24 +26,6 @@ RawError convertError(const ParsedUnit::Impl &unit, mlir::Diagnostic &error);
 /// Moves an error into the unit. One from outside goes to the nearer end.
 Finding placeError(const ParsedUnit::Impl &unit, Code code,
                    const RawError &error);
-
-/// What a pass over an assembly's tokens tells before it is parsed.
-struct Survey {
-  Survey(const Assembly &assembly, const Contexts &contexts);
-
-  /// Those that must be loaded.
-  llvm::SmallVector<llvm::StringRef> dialects;
-  /// The first attribute or type of each, in the unit.
-  std::vector<UnknownDialect> unknownInUnit;
-  /// Every dialect with an unknown attribute or type.
-  llvm::SmallVector<llvm::StringRef> unknownInTypes;
-  bool mayHaveOpaqueOps = false;
-  bool hasLocations = false;
-  bool hasSymbols = false;
-
-  /// Whether a message speaks of an unknown attribute or type.
-  bool mentionsUnknownType(llvm::StringRef message) const;
-};
 
 struct Reading {
   /// Its `module` is null if there are errors. It has no root yet.

@@ -338,6 +338,10 @@ std::vector<NameUse> SourceFile::getNameUses(const Unit &unit) const {
   return uses;
 }
 
+std::vector<std::string> SourceFile::getSymbolUses(const Unit &unit) const {
+  return collectSymbolUses(*layout, unit);
+}
+
 std::vector<Comment> SourceFile::getComments() const {
   std::vector<Comment> comments;
   for (auto [index, item] : llvm::enumerate(layout->items))

@@ -151,6 +151,10 @@ public:
   /// In text order. It scans the unit again, so it is for requests.
   std::vector<NameUse> getNameUses(const Unit &unit) const;
 
+  /// The paths of the symbols that the unit names, in its aliases too. They
+  /// come in any order, some perhaps twice.
+  std::vector<std::string> getSymbolUses(const Unit &unit) const;
+
   std::vector<Comment> getComments() const;
 
   /// The errors that belong to no single unit: a name that is defined twice, or

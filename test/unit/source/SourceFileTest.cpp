@@ -76,6 +76,12 @@ TEST(SourceFile, SplitsIntoUnitsAndScopes) {
             "!buffer = memref<4xf32, #map>");
 }
 
+TEST(SourceFile, FindsTheSymbolsThatAUnitNames) {
+  SourceFile file(
+      "#a = [@g]\nfunc.func @f() attributes {a = #a} { call @m::@h }");
+  EXPECT_THAT(file.getSymbolUses(file.getUnits()[1]), ElementsAre("m::h", "g"));
+}
+
 TEST(SourceFile, SplitsOneLongLine) {
   SourceFile file("#a = 1 #b = 2 module { func.func private @f() -> i1 "
                   "memref.global @g : memref<f32> func.func @h() { return } }");
