@@ -82,12 +82,15 @@ TextRange Suppressions::findNextOp(unsigned line) const {
 
 bool Suppressions::markUsed(std::vector<Entry> &list, Offset offset,
                             bool isEnd) {
-  auto entry = partition_point(
+  auto next = partition_point(
       list, [&](const Entry &other) { return other.covered.begin <= offset; });
   bool isCovered = false;
-  while (entry != list.begin() && (--entry)->reach > offset)
-    if (offset < entry->covered.end && (!isEnd || entry->coversEnds))
-      isCovered = entry->isUsed = true;
+  for (Entry &entry : reverse(make_range(list.begin(), next))) {
+    if (entry.reach <= offset)
+      break;
+    if (offset < entry.covered.end && (!isEnd || entry.coversEnds))
+      isCovered = entry.isUsed = true;
+  }
   return isCovered;
 }
 

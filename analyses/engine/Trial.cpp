@@ -127,10 +127,10 @@ void Comparison::compareFiles() {
   ArrayRef<Unit> units = after.source.getUnits();
   for (unsigned unit = 0; unit < units.size();) {
     unsigned oldUnit = findOldUnit(units[unit].range.begin);
-    SmallVector<unsigned> newUnits = {unit};
-    while (++unit < units.size() &&
+    SmallVector<unsigned> newUnits = {unit++};
+    while (unit < units.size() &&
            findOldUnit(units[unit].range.begin) == oldUnit)
-      newUnits.push_back(unit);
+      newUnits.push_back(unit++);
     if (newUnits.size() > 1 || after.getResult(newUnits[0]).revision !=
                                    before.getResult(oldUnit).revision)
       compareUnits(oldUnit, newUnits);

@@ -75,7 +75,7 @@ private:
 
   // In the main process.
   void checkDialects();
-  void finish(const Input &input, Outcome outcome);
+  void finish(const Input &input, const Outcome &outcome);
   void print(StringRef output);
   void fail(const Twine &message);
   void printSummary() const;
@@ -154,7 +154,7 @@ void Batch::print(StringRef output) {
   lastPrinted = output.back();
 }
 
-void Batch::finish(const Input &input, Outcome outcome) {
+void Batch::finish(const Input &input, const Outcome &outcome) {
   if (!options.inPlace) {
     print(outcome.output);
   } else if (outcome.applied > 0) {
@@ -187,8 +187,6 @@ void Batch::printSummary() const {
   } else if (options.command == Command::Fix) {
     errs() << formatv("{0} applied and {1} refused in {2}.\n", total.applied,
                       total.refused, files);
-    if (total.errors > 0)
-      errs() << "A file that does not parse and verify is left as it is.\n";
   } else if (options.command == Command::Check &&
              options.format == Format::Text) {
     errs() << formatv("{0} and {1} in {2}.\n", countOf(total.errors, "error"),

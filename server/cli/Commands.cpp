@@ -92,6 +92,10 @@ static std::string describeFixes(const NamedText &file,
 
 static Outcome fix(const Job &job, Document &document, const NamedText &file) {
   Outcome outcome = reportSyntaxErrors(job, document, file);
+  if (outcome.status != Status::Done)
+    outcome.log +=
+        makePrintable(file.name) +
+        ": note: no fix is made until the file parses and verifies\n";
   FixReport report;
   if (outcome.status == Status::Done && !document.exceedsLimit()) {
     FixOptions options = document.getFixOptions();

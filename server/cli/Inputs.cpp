@@ -45,7 +45,7 @@ static Expected<std::string> readFile(StringRef path, uint64_t expectedSize) {
   Expected<fs::file_t> file = fs::openNativeFileForRead(path);
   if (!file)
     return file.takeError();
-  scope_exit close([&] { (void)fs::closeFile(*file); });
+  scope_exit close([&] { std::ignore = fs::closeFile(*file); });
   return readAll(*file, expectedSize);
 }
 
@@ -60,7 +60,8 @@ Expected<std::string> readInput(const Input &input) {
 
 static std::string makeAbsolute(StringRef path) {
   SmallString<256> absolute(path);
-  (void)fs::make_absolute(absolute);
+  // With no current folder, reading the file will give the error.
+  std::ignore = fs::make_absolute(absolute);
   sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
   return absolute.str().str();
 }

@@ -45,7 +45,7 @@ constexpr unsigned inServe = in(Command::Serve), inCheck = in(Command::Check),
 
 struct Flag {
   unsigned commands;
-  StringLiteral name;
+  const char *name;
   /// Empty if it takes no value.
   StringRef valueName;
   /// Empty for a flag that editors pass, and that changes nothing.
@@ -239,7 +239,7 @@ static Error describeUnknownFlag(StringRef argument,
   std::vector<std::string> names;
   for (const Flag *flag : known)
     if (!flag->help.empty())
-      names.push_back("--" + flag->name.str());
+      names.push_back(std::string("--") + flag->name);
   StringRef name = argument.split('=').first;
   if (is_contained(names, name))
     return createStringError(name + " takes no value");
@@ -255,9 +255,8 @@ static Error parseFlags(int argc, char **argv, Options &options) {
   std::string letters = "-:";
   for (auto [index, flag] : enumerate(known)) {
     bool hasValue = !flag->valueName.empty();
-    table.push_back({flag->name.data(),
-                     hasValue ? required_argument : no_argument, nullptr,
-                     static_cast<int>(firstFlagCode + index)});
+    table.push_back({flag->name, hasValue ? required_argument : no_argument,
+                     nullptr, static_cast<int>(firstFlagCode + index)});
     if (flag->letter)
       letters += flag->letter + std::string(hasValue ? ":" : "");
   }
@@ -288,7 +287,7 @@ static Error parseFlags(int argc, char **argv, Options &options) {
     if (code >= firstFlagCode && written != flag->name)
       return describeUnknownFlag(argv[at], known);
     if (Error error = flag->apply(options, optarg))
-      return createStringError("--" + flag->name + ": " +
+      return createStringError(Twine("--") + flag->name + ": " +
                                toString(std::move(error)));
   }
   options.operands.insert(options.operands.end(), argv + optind, argv + argc);
@@ -360,7 +359,7 @@ void printHelp(Command command, raw_ostream &os) {
   for (const Flag *flag : getFlags(command)) {
     std::string usage =
         flag->letter ? formatv("-{0}, ", flag->letter).str() : "";
-    usage += ("--" + flag->name + " " + flag->valueName).str();
+    usage += (Twine("--") + flag->name + " " + flag->valueName).str();
     if (!flag->help.empty())
       os << formatv("  {0,-28}{1}\n", usage, flag->help);
   }

@@ -66,8 +66,8 @@ Error replaceFile(StringRef path, StringRef text,
   FileRemover remover(copy);
 
   // Only root may give a file away, so this may fail.
-  (void)fs::changeFileOwnership(descriptor, status.getUser(),
-                                status.getGroup());
+  std::ignore =
+      fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup());
   if (std::error_code error = writeAndClose(descriptor, text))
     return errorCodeToError(error);
   if (std::error_code error = fs::setPermissions(copy, status.permissions()))

@@ -114,8 +114,10 @@ static Expected<std::string> parseFunctionName(StringRef name) {
 }
 
 void ConfigReader::fail(const Twine &message) {
-  errors.push_back(
-      (config.path + ": " + key + (key.empty() ? "" : ": ") + message).str());
+  std::string line =
+      (config.path + ": " + key + (key.empty() ? "" : ": ") + message).str();
+  // One mistake to a line, whatever its key or value holds.
+  errors.push_back(join(split(line, '\n'), "\\n"));
 }
 
 bool ConfigReader::expect(bool holds, StringRef wanted, const Json &found) {

@@ -44,6 +44,7 @@ TEST(Config, TakesTextAsEditorsSaveIt) {
 TEST(Config, AnErrorNamesTheFileAndTheKey) {
   const std::pair<const char *, std::string> cases[] = {
       {R"({"profil": 1})", "profil: unknown key 'profil'; did you mean"},
+      {R"({"a\nb": 1})", R"(a\nb: unknown key)"},
       {R"({"profile": 1})", "profile: expected a string, found 1"},
       {R"({"rules": {"leak": "off"}})", "rules.leak: unknown rule"},
       {R"({"exclude": "a"})", "exclude: expected an array"},
