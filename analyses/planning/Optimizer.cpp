@@ -4,6 +4,14 @@
 
 namespace memlint::planning {
 
+/// A generous guess at the steps for placing every item once.
+static uint64_t estimateDescent(const Problem &problem) {
+  uint64_t stepsPerItem = 0;
+  for (const Item &item : problem.items)
+    stepsPerItem += 32 + item.length();
+  return stepsPerItem * problem.items.size();
+}
+
 Optimizer::Optimizer(std::span<const Problem> problems,
                      std::span<Offsets> plans, uint64_t bound,
                      uint64_t totalSteps, const Options &options)
@@ -59,11 +67,12 @@ void Optimizer::minimize(uint64_t budget) {
   auto canGoOn = [&] {
     return !isCancelled && steps - start < budget && bound < getHeight();
   };
-  // Enough for a descent or two that meet no conflict.
   uint64_t slice = 1 << 14;
   for (size_t index = 0; index < problems.size(); ++index)
-    if (uint64_t count = problems[index].items.size(); heights[index] > bound)
-      slice += 20 * count * count;
+    if (heights[index] > bound)
+      slice += estimateDescent(problems[index]);
+  if (slice / 8 > budget)
+    return;
 
   // Nobody knows which heights are easy. The bound often is, since it prunes
   // hardest, and one byte below the best plan is where optimality is proved.

@@ -203,7 +203,7 @@ private:
       return std::min(
           {along / (characterWidth * (label.size() + 1)), 0.85 * across, 11.0});
     };
-    constexpr double legible = 8;
+    constexpr double legible = 7;
     double size = getFontSize(width, height);
     bool isUpright = size < legible && getFontSize(height, width) > size;
     if (isUpright)

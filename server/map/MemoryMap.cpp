@@ -67,7 +67,8 @@ static void drawSkipped(llvm::ArrayRef<SkippedBuffer> skipped, Page &page) {
     const std::vector<size_t> &indices = byReason[skipped[first].reason];
     if (indices.front() != first)
       continue;
-    drawParagraph(skipped[first].reason, page);
+    llvm::StringRef reason = skipped[first].reason;
+    drawParagraph(reason.take_front().upper() + reason.substr(1).str(), page);
     double x = margin;
     for (size_t index : indices) {
       const SkippedBuffer &buffer = skipped[index];
