@@ -72,8 +72,7 @@ describe("VS Code", () => {
   const files = {
     "arena.mlir": leaky,
     "elevate.mlir": leaky,
-    "broken.mlir":
-      "func.func @f() {\n  return %x : i1\n}\n\nfunc.func @g() {\n  return %y : i1\n}\n",
+    "broken.mlir": "func.func @f() {\n  arith.typo\n}\n\nfunc.func @g() {\n  arith.typo\n}\n",
     "team/.mlir-memlint.json": '{ "profile": "harsh" }\n',
     ".vscode/settings.json": "{}",
   };
@@ -196,7 +195,7 @@ describe("VS Code", () => {
       await window.goTo(lineOf(clean, "// Stem."), 1);
       await window.page.keyboard.insertText("%extra = memref.alloc() : memref<65536xi8>");
       await buffer(window, "%extra").waitFor({ state: "attached" });
-      await window.page.keyboard.press("Control+z");
+      await window.command("File: Revert File");
       await buffer(window, "%extra").waitFor({ state: "detached" });
     });
 

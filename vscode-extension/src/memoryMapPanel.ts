@@ -42,6 +42,8 @@ export class MemoryMapPanel implements vscode.Disposable {
   /** Always of the cursor's document. */
   private map: MemoryMap | undefined;
   private view = emptyView;
+  /** Unknown until the page has loaded. */
+  private width: number | undefined;
   private pending: vscode.CancellationTokenSource | undefined;
 
   constructor(
@@ -98,7 +100,7 @@ export class MemoryMapPanel implements vscode.Disposable {
     panel.onDidDispose(() => {
       subscriptions.dispose();
       this.pending?.cancel();
-      this.panel = this.cursor = this.map = undefined;
+      this.panel = this.cursor = this.map = this.width = undefined;
       this.view = emptyView;
     });
     return panel;
@@ -116,8 +118,8 @@ export class MemoryMapPanel implements vscode.Disposable {
 
   private async refresh(): Promise<void> {
     this.pending?.cancel();
-    // A hidden page is discarded, and says "ready" when it is shown again.
-    if (!this.cursor || !this.panel?.visible) return;
+    // A hidden page is discarded, and gives its width when it is shown again.
+    if (!this.cursor || !this.panel?.visible || !this.width) return;
     const { document, position } = this.cursor;
     if (document.isClosed) return this.clear("Open an MLIR file to see its memory map.");
 
@@ -125,6 +127,7 @@ export class MemoryMapPanel implements vscode.Disposable {
     const params = {
       textDocument: { uri: document.uri.toString() },
       position: { line: position.line, character: position.character },
+      width: this.width,
     };
     const { version } = document;
     try {
@@ -187,7 +190,8 @@ export class MemoryMapPanel implements vscode.Disposable {
 
   private async receive(message: FromPage): Promise<void> {
     switch (message.kind) {
-      case "ready":
+      case "width":
+        this.width = message.pixels;
         this.setView(this.view);
         return this.refresh();
       case "reveal":

@@ -12,4 +12,6 @@ export interface View {
 
 export type ToPage = ({ kind: "view" } & View) | { kind: "current"; buffer: number | null };
 
-export type FromPage = { kind: "ready" } | { kind: "reveal"; buffer: number } | { kind: "apply" };
+/** The page gives its width when it loads, and again when that changes. */
+export type FromPage =
+  { kind: "width"; pixels: number } | { kind: "reveal"; buffer: number } | { kind: "apply" };

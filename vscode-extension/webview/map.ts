@@ -7,6 +7,8 @@ const maxZoom = 64;
 const zoomStep = Math.SQRT2;
 /** From this scale up, the drawing shows the names in small rectangles. */
 const detailScale = 2;
+/** Dragging the panel's edge asks for a new drawing only every so many pixels. */
+const widthStep = 20;
 
 const host = acquireVsCodeApi<{ zoom: number }>();
 const canvas = byId("canvas");
@@ -14,6 +16,7 @@ const drawingStyle = new CSSStyleSheet();
 document.adoptedStyleSheets = [drawingStyle];
 
 let zoom = host.getState()?.zoom ?? 1;
+let sentWidth = 0;
 let source = "";
 let drawing: SVGSVGElement | null = null;
 let buffers: SVGElement[] = [];
@@ -162,9 +165,13 @@ byId("zoom-in").addEventListener("click", () => setZoom(zoom * zoomStep));
 byId("zoom-out").addEventListener("click", () => setZoom(zoom / zoomStep));
 byId("zoom-reset").addEventListener("click", () => setZoom(1));
 byId("apply").addEventListener("click", () => send({ kind: "apply" }));
-window.addEventListener("resize", resize);
+new ResizeObserver(() => {
+  resize();
+  // The server lays the map out for this width, so that its text keeps its size.
+  const pixels = Math.ceil(canvas.clientWidth / widthStep) * widthStep;
+  if (pixels !== sentWidth) send({ kind: "width", pixels: (sentWidth = pixels) });
+}).observe(canvas);
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   if (data.kind === "view") show(data);
   else if (data.kind === "current") markCurrent(data.buffer);
 });
-send({ kind: "ready" });
