@@ -112,3 +112,7 @@ def plant(program: str, seed: str) -> dict[str, str]:
                 planted[name] = "\n".join(edited) + "\n"
                 break
     return planted
+
+
+def drop_all(program: str) -> str:
+    return re.sub(r"(?m)^ *memref\.dealloc .*\n", "", program)

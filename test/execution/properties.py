@@ -91,15 +91,19 @@ class Trial:
         lowered = upstream.run_together([bare[s] for s in to_lower], (upstream.TO_CF,))
         bare.update(zip(to_lower, lowered))
 
-        self.behaviours |= self.runner.run(bare.values())
-        for seed, program in bare.items():
-            behaviour = self.behaviours[program]
-            if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
-                raise RuntimeError(f"seed {seed} gives a wrong program: {behaviour}")
-            if behaviour.all_faults:
-                self.leaking[f"{seed}.bare"] = program
+        self.add_unfreed({str(seed): text for seed, text in bare.items()})
         self.report.counts["skipped"] += list(freed.values()).count("")
         self.add_freed({str(seed): text for seed, text in freed.items() if text})
+
+    def add_unfreed(self, programs: dict[str, str]) -> None:
+        """Takes programs whose only fault is that they free nothing."""
+        self.behaviours |= self.runner.run(programs.values())
+        for name, program in programs.items():
+            behaviour = self.behaviours[program]
+            if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
+                raise RuntimeError(f"{name} is wrong without its frees: {behaviour}")
+            if behaviour.all_faults:
+                self.leaking[f"{name}.bare"] = program
 
     def add_freed(self, programs: dict[str, str]) -> None:
         """Takes programs that should be correct, and plants faults in those that are."""

@@ -46,8 +46,8 @@ def summarise(report: Report) -> str:
         return f"{title:<32}{counts[label]:>6}  {', '.join(cells)}"
 
     rows = [
-        row("Freed by upstream, run clean", "clean", "false alarms"),
-        row("Freed by us, run clean", "repaired", "false alarms"),
+        row("Correct programs", "clean", "false alarms"),
+        row("Freed by insert-dealloc", "repaired", "false alarms"),
         row("Confirmed faults", "faults", "reported"),
         row("  a free dropped", "faults by drop", "reported"),
         row("  a free repeated", "faults by repeat", "reported"),
@@ -79,7 +79,7 @@ def save(cases: list[Case], folder: Path) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
-    parser.add_argument("--programs", type=int, default=1000, metavar="N")
+    parser.add_argument("--programs", type=int, default=1024, metavar="N")
     parser.add_argument("--first-seed", type=int, default=0, metavar="N")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N")
     parser.add_argument(
