@@ -38,11 +38,12 @@ def summarise(report: Report) -> str:
     counts = report.counts
 
     def row(title: str, label: str, *parts: str) -> str:
-        cells = [
-            f"{counts[key]} {part} ({report.share(key, label):.1%})"
-            for part in parts
-            for key in [f"{label}: {part}"]
-        ]
+        cells = []
+        for part in parts:
+            count = counts[f"{label}: {part}"]
+            # Rounded down, so that one miss in thousands does not read as 100%.
+            per_mille = 1000 * count // max(counts[label], 1)
+            cells.append(f"{count} {part} ({per_mille / 10}%)")
         return f"{title:<32}{counts[label]:>6}  {', '.join(cells)}"
 
     rows = [
