@@ -8,6 +8,7 @@ constexpr Method methods[] = {
     {"textDocument/publishDiagnostics", handleDiagnostics, OnEdit::Drop},
     {"workspace/executeCommand", handleCommand, OnEdit::Refuse,
      "arguments.0.uri", "arguments.0"},
+    {"textDocument/codeLens", handleCodeLenses, OnEdit::Drop},
     {"codeAction/resolve", handleResolveAction, OnEdit::Refuse, "data.uri",
      "data"},
     {"textDocument/codeAction", handleCodeActions, OnEdit::Refuse},
@@ -21,7 +22,7 @@ constexpr Method methods[] = {
     {"textDocument/documentSymbol", handleSymbols, OnEdit::Drop},
     {"textDocument/foldingRange", handleFolding, OnEdit::Drop},
     {"textDocument/inlayHint", handleInlayHints, OnEdit::Drop},
-    {"textDocument/codeLens", handleCodeLenses, OnEdit::Drop},
+
     {"memlint/memoryMap", handleMemoryMap, OnEdit::Drop},
     {"mlir/convertToBytecode", handleToBytecode, OnEdit::Finish, "uri"},
     {"mlir/convertFromBytecode", handleFromBytecode, OnEdit::Finish, ""},
@@ -30,6 +31,8 @@ constexpr Method methods[] = {
 const Method &getDiagnosticsMethod() { return methods[0]; }
 
 const Method &getCommandMethod() { return methods[1]; }
+
+const Method &getLensMethod() { return methods[2]; }
 
 const Method *findMethod(llvm::StringRef name) {
   const Method *method = std::ranges::find(methods, name, &Method::name);

@@ -36,6 +36,9 @@ const Method &getDiagnosticsMethod();
 /// Its result is the parameters of a `workspace/applyEdit` request.
 const Method &getCommandMethod();
 
+/// It may take long, and gives way to any other job.
+const Method &getLensMethod();
+
 /// Null for a method that is not in the table.
 const Method *findMethod(llvm::StringRef name);
 

@@ -12,6 +12,8 @@ static bool isDiagnostics(const Job &job) {
   return job.method == &getDiagnosticsMethod();
 }
 
+static bool isLenses(const Job &job) { return job.method == &getLensMethod(); }
+
 static Supervisor::Body bindRole(const Scheduler::Serve &serve,
                                  bool maySearch) {
   return [=](Channel &channel, Monitor &monitor) {
@@ -49,6 +51,10 @@ void Scheduler::drop(Lane &lane, function_ref<bool(const Job &)> matches,
       fail(job, code, reason);
     job.isAnswered = true;
   }
+  lane.jobs.erase(std::remove_if(lane.jobs.begin() + lane.isBusy,
+                                 lane.jobs.end(),
+                                 std::mem_fn(&Job::isAnswered)),
+                  lane.jobs.end());
   if (!lane.isBusy || !lane.jobs.front().isAnswered)
     return;
   // A search that is asked to end would remember its plan as the user's choice.
@@ -116,6 +122,9 @@ void Scheduler::advance() {
       dispatch(*lane);
     closeForgottenFiles(*lane);
   }
+  if (main.isBusy && isLenses(main.jobs.front()) &&
+      !all_of(main.jobs, isLenses))
+    main.supervisor.cancelJob();
 }
 
 bool Scheduler::wait(int input) {
@@ -219,9 +228,13 @@ void Scheduler::handleMessage(Lane &lane, const Message &message) {
   case MessageKind::NeedsSearch:
     return search.jobs.push_back(finishJob(lane));
   default:
-    return fail(finishJob(lane),
-                ErrorCode(message.header.getInteger("code").value_or(0)),
-                message.payload);
+    Job job = finishJob(lane);
+    auto code = ErrorCode(message.header.getInteger("code").value_or(0));
+    // Nobody has cancelled it, so it gave way. The worker kept what it had
+    // done.
+    if (code == ErrorCode::RequestCancelled && !job.isAnswered && isLenses(job))
+      return lane.jobs.push_back(std::move(job));
+    return fail(job, code, message.payload);
   }
 }
 

@@ -113,6 +113,18 @@ class EditTest(ServerTest):
         self.assertEqual(location["range"]["start"]["line"], 1)
         self.assertEqual(summarize(self.file.diagnostics()), [("missing-dealloc", 2)])
 
+    def test_lenses_give_way_and_are_still_answered(self):
+        worker = self.freeze_worker()
+        start = self.client.start_request
+        lenses = start("textDocument/codeLens", self.file.params())
+        hover = start("textDocument/hover", self.file.params("%a"))
+        # The server schedules after it has answered, so the first is not enough.
+        self.wait_for_front()
+        self.wait_for_front()
+        os.kill(worker, signal.SIGCONT)
+        self.assertTrue(self.client.take_result(lenses))
+        self.assertEqual([message["id"] for message in self.client.inbox], [hover])
+
     def test_cancel_answers_at_once_and_only_once(self):
         worker = self.freeze_worker()
         params = self.file.params("%a")

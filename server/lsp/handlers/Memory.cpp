@@ -39,10 +39,19 @@ static void addSummaryCommand(const Request &request,
 Error handleCodeLenses(Request &request) {
   if (Error error = request.analyse())
     return error;
+  // The first request plans every function. The document keeps the plans, so
+  // this can stop whenever something more urgent comes up.
+  Document &document = request.getDocument();
+  for (const Unit &unit : document.getSource().getUnits()) {
+    if (request.isCancelled())
+      return makeCancelledError();
+    if (document.allocates(unit))
+      document.getPlan(unit);
+  }
+
   json::OStream &out = request.out;
   out.arrayBegin();
-  for (const ide::MemoryLens &lens :
-       request.file->lenses.get(request.getDocument())) {
+  for (const ide::MemoryLens &lens : request.file->lenses.get(document)) {
     out.object([&] {
       request.addRange("range", lens.range);
       out.attributeObject("command", [&] { addSummaryCommand(request, lens); });

@@ -10,7 +10,7 @@ Error Request::analyse() const {
   // Cancelling a search only ends the search, which still needs the analyses.
   if (getDocument().update(search ? IsCancelled() : isCancelled))
     return Error::success();
-  return makeError(ErrorCode::RequestCancelled, "the request was cancelled");
+  return makeCancelledError();
 }
 
 Expected<FixOptions> Request::getArenaOptions(bool willApply) const {

@@ -35,6 +35,10 @@ struct NeedsSearch : llvm::ErrorInfo<NeedsSearch> {
   }
 };
 
+inline llvm::Error makeCancelledError() {
+  return makeError(ErrorCode::RequestCancelled, "the request was cancelled");
+}
+
 class Request {
 public:
   const llvm::json::Value &params;
