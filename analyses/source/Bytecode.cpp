@@ -55,7 +55,7 @@ llvm::Expected<std::string> Parser::convertToBytecode(StringRef text,
   std::shared_ptr<MLIRContext> context = impl->contexts.create();
   FirstError error;
   FallbackAsmResourceMap resources;
-  OwningOpRef<Operation *> op = parseSourceString(
+  OwningOpRef<ModuleOp> op = parseSourceString<ModuleOp>(
       file.getText().share({0, file.getText().size()}).text,
       ParserConfig(context.get(), /*verifyAfterParse=*/true, &resources), name);
   std::string bytecode;

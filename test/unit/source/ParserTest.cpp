@@ -282,12 +282,12 @@ TEST(Parser, KnowsOnlyTheDialectsOfItsRegistry) {
 
 TEST(Parser, ConvertsBytecodeBothWays) {
   Parser &parser = getSharedParser();
-  std::string bytecode = cantFail(
-      parser.convertToBytecode("func.func @f() { return }", "source.mlir"));
+  std::string bytecode = cantFail(parser.convertToBytecode(
+      "func.func private @g()\nfunc.func @f() { return }", "source.mlir"));
   EXPECT_TRUE(isBytecode(bytecode));
   ParsedFile parsed(cantFail(parser.convertFromBytecode(bytecode)));
   EXPECT_EQ(parsed.getLast().getOrigin(parsed.findOp("func.return")),
-            (Origin{"source.mlir", 1, 18}));
+            (Origin{"source.mlir", 2, 18}));
   EXPECT_NE(
       toString(parser.convertFromBytecode(bytecode.substr(0, 40)).takeError()),
       "");
