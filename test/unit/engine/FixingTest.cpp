@@ -90,6 +90,14 @@ TEST_F(Validation, RefusesWhatBreaksACaller) {
   EXPECT_TRUE(candidates.back().isRefusedForOtherUnit);
 }
 
+TEST_F(Validation, RefusesAFreeThatMayBeASecondOne) {
+  start(function("f", allocate + "  %c = my.test : i1\n  scf.if %c {\n" +
+                          release +
+                          "  }\n  %d = my.test : i1\n  scf.if %d {\n"
+                          "  // here\n  }\n"));
+  EXPECT_THAT(judge("// here", release), HasSubstr("cannot rule out"));
+}
+
 TEST_F(Validation, RefusesASymbolThatExists) {
   start(function("f", ""));
   EXPECT_THAT(judge("func.func", "memref.global @f : memref<f32>\nfunc.func"),
@@ -199,6 +207,46 @@ TEST(FixAll, GivesGlobalsFreshNamesInEachSymbolTable) {
   EXPECT_EQ(check(fixed), "");
   for (std::string name : {"alloc", "alloc_0", "alloc_1"})
     EXPECT_THAT(fixed, HasSubstr("get_global @global_" + name + " "));
+}
+
+TEST(FixAll, NeverEditsAnOpOfAnUnknownDialect) {
+  auto make = [](const std::string &reader) {
+    return function(
+        "f",
+        allocate +
+            "  %b = bufferization.clone %a : memref<4xf32> to memref<4xf32>\n" +
+            release + reader + "  memref.dealloc %b : memref<4xf32>\n");
+  };
+  Settings settings{.declarations = {.dialects = {{"my", {}}}}};
+  std::string generic = make("  \"my.read\"(%b) : (memref<4xf32>) -> ()\n");
+  EXPECT_NE(fixAll(generic, FixId::RemoveClone, settings), generic);
+  std::string reader = "  my.read %b : memref<4xf32>\n";
+  EXPECT_THAT(fixAll(make(reader), FixId::RemoveClone, settings),
+              HasSubstr(reader));
+
+  std::string opening = "  my.loop {\n" + allocate + use;
+  EXPECT_EQ(fixAll(function("f", opening + "  }\n")),
+            function("f", opening + release + "  }\n"));
+}
+
+TEST(FixAll, AFixThatCrashedCostsNoDiagnostic) {
+  // Does to every key that it hears of what a supervisor does after a crash.
+  struct Accuser : ParseObserver {
+    void onBegin(UnitKey key) override { parser->quarantine(key); }
+    std::shared_ptr<Parser> parser = std::make_shared<Parser>();
+  } accuser;
+  SourceFile source(function("f", allocate + use));
+  Document first(source, {}, {accuser.parser});
+  first.update();
+  accuser.parser->setObserver(&accuser);
+  first.getActions(findText(first, "memref.alloc"));
+  accuser.parser->setObserver(nullptr);
+
+  Document second(source, {}, {accuser.parser});
+  EXPECT_EQ(summarise(second), "missing-dealloc:2");
+  FixReport report = second.fixAll({}, second.getFixOptions());
+  EXPECT_THAT(report.edits, IsEmpty());
+  EXPECT_THAT(report.refused.at(0).refusal, HasSubstr("crashed"));
 }
 
 bool isElevated(const std::string &others, const std::string &extra = "") {
