@@ -2,6 +2,7 @@ target_sources(MemlintAnalyses PRIVATE
   Budget.cpp
   CallGraph.cpp
   Document.cpp
+  EditGuard.cpp
   EditMap.cpp
   FileAnalysis.cpp
   FixAll.cpp

@@ -1,10 +1,10 @@
 #include "analyses/engine/Proposals.h"
 
+#include "analyses/engine/EditGuard.h"
 #include "analyses/engine/Lines.h"
 #include "analyses/engine/Report.h"
 
 using namespace llvm;
-using mlir::Operation;
 
 namespace memlint {
 
@@ -12,64 +12,6 @@ namespace memlint {
 /// unit its diagnostics and its other fixes.
 static UnitKey getFixKey(const Unit &unit, FixId id) {
   return unit.key ^ (0x9e3779b97f4a7c15 * (static_cast<uint64_t>(id) + 1));
-}
-
-/// The text of opaque ops, sorted, less the ops in their regions and the white
-/// space and comments that follow those.
-static std::vector<TextRange> findOpaqueText(const ParsedUnit &unit) {
-  std::vector<TextRange> ranges;
-  auto add = [&](Offset begin, Offset end) {
-    StringRef text = unit.getText().slice(begin, end).trim();
-    while (text.starts_with("//"))
-      text = text.drop_until([](char c) { return c == '\n' || c == '\r'; })
-                 .ltrim();
-    auto at = static_cast<Offset>(text.data() - unit.getText().data());
-    if (!text.empty())
-      ranges.push_back({at, static_cast<Offset>(at + text.size())});
-  };
-
-  unit.getRoot()->walk([&](Operation *op) {
-    std::optional<TextRange> whole =
-        unit.isOpaque(op) ? unit.getOpRange(op) : std::nullopt;
-    if (!whole)
-      return;
-    Offset at = whole->begin;
-    for (mlir::Region &region : op->getRegions()) {
-      for (Operation &child : region.getOps()) {
-        if (std::optional<TextRange> range = unit.getOpRange(&child)) {
-          add(at, range->begin);
-          at = range->end;
-        }
-      }
-    }
-    add(at, whole->end);
-  });
-  sort(ranges);
-  return ranges;
-}
-
-/// Sorts the edits, and gives the reason if they may not be made.
-static StringRef vetEdits(std::vector<TextEdit> &edits, const ParsedUnit &unit,
-                          ArrayRef<TextRange> opaqueText) {
-  stable_sort(edits, [](const TextEdit &lhs, const TextEdit &rhs) {
-    return lhs.range < rhs.range;
-  });
-  Offset lastEnd = 0;
-  bool changesText = false;
-  for (const TextEdit &edit : edits) {
-    TextRange range = edit.range;
-    if (range.begin < lastEnd || range.end < range.begin ||
-        range.end > unit.getText().size())
-      return "its edits overlap, or leave the function";
-    lastEnd = range.end;
-    changesText |= range.slice(unit.getText()) != edit.text;
-
-    const TextRange *opaque = partition_point(
-        opaqueText, [&](TextRange other) { return other.end <= range.begin; });
-    if (opaque != opaqueText.end() && opaque->begin < range.end)
-      return "it would edit an op of an unknown dialect";
-  }
-  return changesText ? "" : "it would change nothing";
 }
 
 std::string Proposer::reserveSymbol(unsigned unit, StringRef base) {
@@ -160,7 +102,7 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
                                        std::optional<TextRange> selection,
                                        Filter isWanted) {
   std::vector<Candidate> candidates;
-  std::optional<std::vector<TextRange>> opaqueText;
+  std::optional<EditGuard> guard;
   auto consume = [&](Action action, const Proposal &proposal,
                      const ParsedUnit &parsed) {
     if (!isWanted(action))
@@ -170,9 +112,9 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
     if (!candidate.refusal.empty())
       return;
     Expected<std::vector<TextEdit>> edits = proposal.build();
-    if (!opaqueText)
-      opaqueText = findOpaqueText(parsed);
-    candidate.refusal = edits ? vetEdits(*edits, parsed, *opaqueText).str()
+    if (!guard)
+      guard.emplace(parsed);
+    candidate.refusal = edits ? guard->findObjection(*edits).str()
                               : toString(edits.takeError());
     if (!candidate.refusal.empty())
       return;

@@ -15,9 +15,7 @@ UnitRecord::UnitRecord(const SourceFile &source, const Unit &unit)
     : isAnalysable(unit.kind == UnitKind::Ops) {
   if (!isAnalysable)
     return;
-  for (NameUse &use : source.getNameUses(unit))
-    if (use.isSymbol && !use.isDefinition)
-      mentions.push_back(std::move(use.name));
+  mentions = source.getSymbolUses(unit);
   sort(mentions);
   mentions.erase(unique(mentions), mentions.end());
 }

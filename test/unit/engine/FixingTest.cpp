@@ -1,3 +1,4 @@
+#include "analyses/engine/EditGuard.h"
 #include "analyses/engine/Validation.h"
 #include "test/unit/engine/Programs.h"
 
@@ -209,24 +210,24 @@ TEST(FixAll, GivesGlobalsFreshNamesInEachSymbolTable) {
     EXPECT_THAT(fixed, HasSubstr("get_global @global_" + name + " "));
 }
 
-TEST(FixAll, NeverEditsAnOpOfAnUnknownDialect) {
-  auto make = [](const std::string &reader) {
-    return function(
-        "f",
-        allocate +
-            "  %b = bufferization.clone %a : memref<4xf32> to memref<4xf32>\n" +
-            release + reader + "  memref.dealloc %b : memref<4xf32>\n");
+TEST(EditGuard, ProtectsAnUnknownOpButNotTheOpsInItsRegions) {
+  Document document = open(function("f", "  my.loop %p step 2 {\n" + allocate +
+                                             "  // note\n  } unroll 4\n"));
+  auto unit = document.getParsedUnit(document.getSource().getUnits()[0]);
+  auto allows = [&](TextRange range) {
+    std::vector<TextEdit> edits = {{range, "?"}};
+    return EditGuard(*unit).findObjection(edits).empty();
   };
-  Settings settings{.declarations = {.dialects = {{"my", {}}}}};
-  std::string generic = make("  \"my.read\"(%b) : (memref<4xf32>) -> ()\n");
-  EXPECT_NE(fixAll(generic, FixId::RemoveClone, settings), generic);
-  std::string reader = "  my.read %b : memref<4xf32>\n";
-  EXPECT_THAT(fixAll(make(reader), FixId::RemoveClone, settings),
-              HasSubstr(reader));
-
-  std::string opening = "  my.loop {\n" + allocate + use;
-  EXPECT_EQ(fixAll(function("f", opening + "  }\n")),
-            function("f", opening + release + "  }\n"));
+  auto after = [&](llvm::StringRef part) {
+    Offset end = findText(document, part).end;
+    return TextRange{end, end};
+  };
+  EXPECT_FALSE(allows(findText(document, "step")));
+  EXPECT_FALSE(allows(after("my.loop")));
+  EXPECT_FALSE(allows(findText(document, "unroll")));
+  EXPECT_TRUE(allows(findText(document, allocate)));
+  EXPECT_TRUE(allows(after("// note\n")));
+  EXPECT_TRUE(allows(after("unroll 4")));
 }
 
 TEST(FixAll, AFixThatCrashedCostsNoDiagnostic) {
