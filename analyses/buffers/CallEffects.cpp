@@ -98,7 +98,7 @@ void EffectBuilder::describeSummary(CallOpInterface call,
     add(Effect::Free, inputs[index]);
   for (unsigned index : captured)
     add(Effect::Capture, inputs[index]);
-  for (auto [index, result] : results) {
+  for (const auto &[index, result] : results) {
     Value value = call->getResult(index);
     if (result.kind == Result::Argument)
       add(Effect::Forward, value, inputs[result.index]);

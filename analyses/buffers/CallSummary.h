@@ -46,6 +46,8 @@ struct CallSummary {
     Kind kind = Untracked;
     Allocator allocator = Allocator::MemRef;
     unsigned index = 0;
+    /// For a global: `@name : type`, as `memref.get_global` takes it.
+    std::string global;
     auto operator<=>(const Result &) const = default;
   };
 

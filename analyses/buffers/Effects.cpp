@@ -1,9 +1,12 @@
 #include "analyses/buffers/Effects.h"
 
+#include "analyses/buffers/CallSummary.h"
 #include "analyses/buffers/EffectBuilder.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -43,6 +46,19 @@ bool isDeallocHelperCall(Operation *op) {
   });
 }
 
+std::string getGlobalName(Operation *op) {
+  auto get = dyn_cast<memref::GetGlobalOp>(op);
+  return get ? llvm::formatv("{0} : {1}", Attribute(get.getNameAttr()),
+                             Type(get.getType()))
+                   .str()
+             : "";
+}
+
+bool movesAddress(Operation *op) {
+  auto view = dyn_cast_if_present<memref::ViewOp>(op);
+  return view && !matchPattern(view.getByteShift(), m_Zero());
+}
+
 Value getAccessedMemRef(Operation *op) {
   if (isa<memref::LoadOp, affine::AffineLoadOp>(op))
     return op->getOperand(0);
@@ -73,6 +89,22 @@ Value EffectModel::getContainer(Value value) const {
 const CallSummary *EffectModel::getSummary(Operation *call) const {
   auto found = summaries.find(call);
   return found == summaries.end() ? nullptr : found->second.get();
+}
+
+SmallVector<std::string, 1> EffectModel::getGlobals(Value value) const {
+  SmallVector<std::string, 1> names;
+  auto add = [&](const std::string &name) {
+    if (!name.empty() && !llvm::is_contained(names, name))
+      names.push_back(name);
+  };
+  auto result = dyn_cast<OpResult>(value);
+  if (!result)
+    return names;
+  add(getGlobalName(result.getOwner()));
+  if (const CallSummary *summary = getSummary(result.getOwner()))
+    for (const CallSummary::Outcome &outcome : summary->outcomes)
+      add(outcome.results[result.getResultNumber()].global);
+  return names;
 }
 
 Value EffectModel::stripViews(Value value) const {

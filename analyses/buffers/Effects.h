@@ -71,6 +71,13 @@ std::string getCalleeName(mlir::Operation *op);
 /// `bufferization.dealloc` generates.
 bool isDeallocHelperCall(mlir::Operation *op);
 
+/// `@name : type` for a `memref.get_global`; empty for any other op.
+std::string getGlobalName(mlir::Operation *op);
+
+/// Whether the op, which may be null, gives a view with another aligned
+/// pointer.
+bool movesAddress(mlir::Operation *op);
+
 /// The memref that a load or a store accesses; null for any other op.
 mlir::Value getAccessedMemRef(mlir::Operation *op);
 
@@ -103,6 +110,10 @@ public:
 
   /// Null unless the op is a call to a function with a summary.
   const CallSummary *getSummary(mlir::Operation *call) const;
+
+  /// The globals that a `memref.get_global` or a call may give as this value,
+  /// by `getGlobalName`.
+  llvm::SmallVector<std::string, 1> getGlobals(mlir::Value value) const;
 
   /// The value with every view of it undone.
   mlir::Value stripViews(mlir::Value value) const;

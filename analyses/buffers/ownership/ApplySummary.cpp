@@ -42,7 +42,7 @@ static Node makeResult(Machine &machine, Value value, const Result &result,
   case Result::Fresh:
     return machine.define(value, Storage::Heap, guard);
   case Result::Global:
-    return machine.define(value, Storage::Global, guard);
+    return machine.globals.lookup(result.global);
   case Result::Foreign:
     return machine.define(value, Storage::Foreign, guard);
   }
@@ -86,7 +86,7 @@ void applySummary(Machine &machine, Operation *call,
       known = conditions.either(guard, known);
     }
     std::optional<Node> whole;
-    for (auto [result, guard] : cases) {
+    for (const auto &[result, guard] : cases) {
       Node exists = conditions.both(guard, conditions.path);
       if (exists == never)
         continue;

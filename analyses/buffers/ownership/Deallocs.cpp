@@ -133,25 +133,21 @@ void runDeallocHelper(Machine &machine, Operation *call) {
     return;
   }
 
-  auto store = [&](ObjectId container, Field cell, Node value) {
-    machine.heap.write(container, cell,
-                       conditions.choose(conditions.path, value,
-                                         machine.heap.read(container, cell)));
-  };
   // An earlier entry hides a later one whatever its own condition is.
   ObjectSet hidden(machine), listed(machine);
   for (Node value : *kept)
     hidden.add(value);
   for (auto [cell, entry] : llvm::enumerate(llvm::zip(*entries, *flags))) {
     auto [value, flag] = entry;
-    store(*shouldFree, cell,
-          flag == never ? never
-                        : conditions.butNot(flag, hidden.containsValue(value)));
+    machine.heap.writeOnPath(
+        *shouldFree, cell,
+        flag == never ? never
+                      : conditions.butNot(flag, hidden.containsValue(value)));
     hidden.add(value);
     listed.add(value, flag);
   }
   for (auto [cell, value] : llvm::enumerate(*kept))
-    store(*isOwned, cell, listed.containsValue(value));
+    machine.heap.writeOnPath(*isOwned, cell, listed.containsValue(value));
 }
 
 } // namespace memlint::ownership

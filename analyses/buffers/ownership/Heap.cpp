@@ -91,7 +91,8 @@ bool Heap::isVague(ObjectId id) const {
 }
 
 Node Heap::mayCoincide(ObjectId lhs, ObjectId rhs) {
-  if (!isVague(lhs) && !isVague(rhs))
+  if ((!isVague(lhs) && !isVague(rhs)) ||
+      (!objects[lhs].global.empty() && !objects[rhs].global.empty()))
     return never;
   auto isLocal = [&](ObjectId id) {
     return conditions.either(hasStorage(id, Storage::Heap),

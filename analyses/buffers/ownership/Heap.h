@@ -34,6 +34,8 @@ struct Object {
   Node storage, site;
   /// The op at whose end it dies, if it is on the stack.
   mlir::Operation *scope = nullptr;
+  /// By `getGlobalName`, if it is a global.
+  llvm::StringRef global;
   /// Who has taken its place, and when.
   Node successor = unset;
   /// When its contents are used; kept for arguments only.
@@ -69,6 +71,10 @@ public:
 
   Node read(ObjectId id, Field field) const;
   void write(ObjectId id, Field field, Node value);
+  void writeOnPath(ObjectId id, Field field, Node value) {
+    write(id, field,
+          conditions.choose(conditions.path, value, read(id, field)));
+  }
   /// Makes a flag true where `guard` holds.
   void raise(ObjectId id, Field field, Node guard);
   Node hasStorage(ObjectId id, Storage storage);

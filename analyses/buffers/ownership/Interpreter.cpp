@@ -112,7 +112,7 @@ void Interpreter::applyView(Operation *op, const Effect &view) {
   Node source = values.get(view.source);
   values.bind(view.value, source);
   bool movesPointer =
-      isa<memref::ViewOp>(op) ||
+      movesAddress(op) ||
       (!isBufferType(view.source.getType()) && op->getNumOperands() > 1);
   if (movesPointer)
     for (Node leaf : conditions.getLeaves(source))
@@ -130,8 +130,8 @@ void Interpreter::applyEffects(Operation *op) {
       continue;
     switch (effect.kind) {
     case Effect::Define:
-      if (auto get = dyn_cast<memref::GetGlobalOp>(op))
-        values.bind(get, globals[get.getNameAttr()]);
+      if (effect.storage == Storage::Global)
+        values.bind(effect.value, machine.globals[getGlobalName(op)]);
       else
         values.bind(effect.value, machine.define(effect.value, effect.storage,
                                                  conditions.path));
@@ -197,6 +197,9 @@ void Interpreter::runOp(Operation *op) {
         isBufferType(op->getOperand(0).getType()))
       if (std::optional<Field> cell = findCell(machine, op))
         stackStores.push_back({op, {*container, *cell}});
+  } else if (getAccessedMemRef(op) &&
+             llvm::any_of(op->getResultTypes(), isBufferType)) {
+    loadFromSharedMemRef(machine, op);
   }
 }
 
@@ -213,10 +216,14 @@ Operation *Interpreter::runOps(Block &block) {
 
 void Interpreter::defineInputs() {
   applyEffects(timeline.getRoot());
-  for (const Buffer &buffer : machine.aliases.getBuffers())
-    if (auto get = dyn_cast<memref::GetGlobalOp>(buffer.op))
-      if (auto [entry, isNew] = globals.try_emplace(get.getNameAttr()); isNew)
-        entry->second = machine.define(get, Storage::Global, always);
+  for (const Buffer &buffer : machine.aliases.getBuffers()) {
+    for (const std::string &name : model.getGlobals(buffer.value)) {
+      if (auto [entry, isNew] = machine.globals.try_emplace(name); isNew) {
+        entry->second = machine.define(buffer.value, Storage::Global, always);
+        heap[*heap.getId(entry->second)].global = entry->first();
+      }
+    }
+  }
 }
 
 SummaryRef Interpreter::run() {

@@ -61,7 +61,7 @@ private:
   const EffectModel &model;
   /// By time: how many earlier ops have effects.
   std::vector<unsigned> effectCounts;
-  llvm::DenseMap<mlir::Attribute, Node> globals;
+
   /// Stores of stack buffers in containers, until their scope ends.
   struct StackStore {
     mlir::Operation *op;

@@ -32,6 +32,8 @@ public:
   Reporter reporter;
   Tasks tasks;
 
+  /// The one object of each global, by `getGlobalName`.
+  llvm::StringMap<Node> globals;
   /// The op whose end releases new stack buffers.
   mlir::Operation *scope = nullptr;
   /// The first object of the current pass over a loop or a region.

@@ -98,8 +98,8 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
     std::optional<ObjectId> id = heap.getId(slot.leaf);
     if (!id)
       return {Result::Foreign};
-    if (heap.hasStorage(*id, Storage::Global) == always)
-      return {Result::Global};
+    if (!heap[*id].global.empty())
+      return {.kind = Result::Global, .global = heap[*id].global.str()};
     Value argument = machine.reporter.getBuffer(heap[*id].site)->value;
     return {.kind = Result::Argument,
             .index = cast<BlockArgument>(argument).getArgNumber()};
@@ -109,8 +109,7 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
   if (first != index)
     return {.kind = Result::Sibling, .index = first};
   const Shape::Local &local = shape.locals[slot.local];
-  if (local.storage == Storage::Global)
-    return {Result::Global};
+
   if (local.storage != Storage::Heap || local.isFreed || local.isEscaped)
     return {Result::Foreign};
   Result fresh{Result::Fresh};
