@@ -16,5 +16,6 @@ target_sources(MemlintAnalyses PRIVATE
   release/GuardedFree.cpp
   release/MovableFree.cpp
   release/Owners.cpp
+  release/OwnershipFlags.cpp
   release/Release.cpp
 )

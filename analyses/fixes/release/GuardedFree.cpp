@@ -2,7 +2,10 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <set>
 
 using namespace mlir;
 
@@ -13,7 +16,7 @@ namespace {
 struct Guard {
   llvm::SmallSetVector<std::pair<Value, unsigned>, 2> literals;
   llvm::SmallSetVector<Value, 4> rivals;
-  SmallVector<memref::GetGlobalOp> globals;
+  std::set<std::string> globals;
 };
 
 class GuardFinder {
@@ -25,7 +28,8 @@ public:
   /// Returns false if the buffer is never the owner's to free.
   bool exclude(Value other);
 
-  llvm::Error excludeBorrowed();
+  /// Returns false if only a flag can tell.
+  bool excludeBorrowed();
 
   Guard guard;
 
@@ -87,19 +91,22 @@ bool GuardFinder::findBranchThatOwns() {
   return false;
 }
 
-llvm::Error GuardFinder::excludeBorrowed() {
+bool GuardFinder::excludeBorrowed() {
   if ((owner.lenders.empty() && owner.strangers.empty()) ||
       findBranchThatOwns())
-    return llvm::Error::success();
-  guard.rivals.insert_range(owner.lenders);
+    return true;
+  std::set<std::string> globals;
   for (const Buffer *stranger : owner.strangers) {
-    auto global = dyn_cast<memref::GetGlobalOp>(stranger->op);
-    if (!global)
-      return refuse(facts.getName(owner.value) +
-                    " is not always on the heap, and nothing says when it is");
-    guard.globals.push_back(global);
+    for (const Effect &effect : facts.model.getEffects(stranger->op))
+      if (effect.kind == Effect::Define && effect.value == stranger->value &&
+          effect.storage != Storage::Heap && effect.storage != Storage::Global)
+        return false;
+    for (const std::string &name : facts.model.getGlobals(stranger->value))
+      globals.insert(name);
   }
-  return llvm::Error::success();
+  guard.rivals.insert_range(owner.lenders);
+  guard.globals = std::move(globals);
+  return true;
 }
 
 /// Whether every name for the buffer has the same aligned pointer.
@@ -107,7 +114,7 @@ static bool keepsItsAddress(const BufferFacts &facts, ValueRange values) {
   return llvm::all_of(values, [&](Value value) {
     return isa<BaseMemRefType>(value.getType()) &&
            llvm::none_of(facts.aliases.getSources(value), [](Value source) {
-             return source.getDefiningOp<memref::ViewOp>();
+             return movesAddress(source.getDefiningOp());
            });
   });
 }
@@ -136,12 +143,12 @@ static std::string writeComparison(Editor &editor, Value value,
   };
   for (Value rival : guard.rivals)
     compareWith(takeAddress(rival, editor.getOperand(rival)));
-  for (memref::GetGlobalOp global : guard.globals) {
-    std::string name = editor.reserveName("%global", global);
-    std::string type = editor.getType(global);
-    lines.push_back(llvm::formatv("{0} = memref.get_global {1} : {2}", name,
-                                  Attribute(global.getNameAttr()), type));
-    compareWith(takeAddress(global, llvm::formatv("{0} : {1}", name, type)));
+  for (StringRef global : guard.globals) {
+    std::string name = editor.reserveName("%global");
+    lines.push_back(llvm::formatv("{0} = memref.get_global {1}", name, global));
+    compareWith(takeAddress(
+        {}, llvm::formatv("{0} : {1}", name,
+                          global.substr(global.find(" : memref<") + 3))));
   }
   return verdict;
 }
@@ -159,15 +166,28 @@ static llvm::Expected<StringRef> getFreeOp(const Owner &owner) {
   return allocator == Allocator::Gpu ? "gpu.dealloc" : "memref.dealloc";
 }
 
-llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
-                                       const Owner &owner,
-                                       ArrayRef<Value> others, StringRef loc) {
+llvm::Expected<Lines>
+writeGuardedFree(Editor &editor, const Owners &owners, OwnershipFlags &flags,
+                 const Owner &owner, const Handover &handover, StringRef loc) {
   GuardFinder finder(editor.facts, owners, owner);
-  if (!llvm::all_of(others, [&](Value other) { return finder.exclude(other); }))
+  if (!llvm::all_of(handover.others,
+                    [&](Value other) { return finder.exclude(other); }))
     return Lines();
+  for (auto [flag, isTrue] : handover.keptIf) {
+    APInt constant;
+    if (!matchPattern(flag, m_ConstantInt(&constant)))
+      finder.guard.literals.insert({flag, isTrue});
+    else if (constant.getBoolValue() != isTrue)
+      return Lines();
+  }
   finder.guard.rivals.insert_range(owners.getTwins(owner).earlier);
-  if (llvm::Error error = finder.excludeBorrowed())
-    return error;
+  std::optional<std::string> flag;
+  if (!finder.excludeBorrowed()) {
+    flag = flags.get(owner);
+    if (!flag)
+      return refuse(editor.facts.getName(owner.value) +
+                    " is not always on the heap, and nothing says when it is");
+  }
   llvm::Expected<StringRef> freeOp = getFreeOp(owner);
   if (!freeOp)
     return freeOp.takeError();
@@ -185,6 +205,13 @@ llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
     std::string verdict = writeComparison(editor, owner.value, guard, test);
     llvm::append_range(test, wrapInBraces("scf.if " + verdict, lines));
     lines = std::move(test);
+  }
+  if (flag) {
+    std::string owns = editor.reserveName("%owns", owner.value);
+    lines = wrapInBraces("scf.if " + owns, lines);
+    lines.insert(
+        lines.begin(),
+        llvm::formatv("{0} = memref.load {1}[] : memref<i1>", owns, *flag));
   }
   for (auto [condition, isTrue] : guard.literals) {
     std::string head = "scf.if " + editor.getName(condition);

@@ -4,15 +4,24 @@
 #define MEMLINT_ANALYSES_FIXES_RELEASE_GUARDEDFREE_H
 
 #include "analyses/fixes/Editor.h"
-#include "analyses/fixes/release/Owners.h"
+#include "analyses/fixes/release/OwnershipFlags.h"
 
 namespace memlint {
 
-/// `others` are the names that may have the buffer from here on. No lines means
-/// that one of them always does. `loc` is put after the free.
+/// What has become of the buffer on the way to a free.
+struct Handover {
+  /// The names that may have it from here on.
+  llvm::SmallVector<mlir::Value> others;
+  /// It is still ours only if each of these flags has this value.
+  llvm::SmallVector<std::pair<mlir::Value, bool>, 1> keptIf;
+};
+
+/// No lines means that the buffer is always handed over. `loc` is put after the
+/// free.
 llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
+                                       OwnershipFlags &flags,
                                        const Owner &owner,
-                                       llvm::ArrayRef<mlir::Value> others,
+                                       const Handover &handover,
                                        llvm::StringRef loc);
 
 } // namespace memlint

@@ -60,8 +60,11 @@ void Owners::add(Value value) {
   auto isInScope = [&](Value other) {
     if (takenOver && facts.model.stripViews(other) == takenOver)
       return false;
+    // In the region of an unknown op, everything dominates everything.
     if (op)
-      return dominance.properlyDominates(other, op);
+      return (!other.getDefiningOp() || facts.timeline.getTime(other) <
+                                            facts.timeline.getSpan(op).begin) &&
+             dominance.properlyDominates(other, op);
     return other.getParentBlock() != block &&
            dominance.properlyDominates(other, &block->front());
   };

@@ -22,6 +22,7 @@ struct Job {
   bool keepsFrees;
   std::string loc;
   EdgeCode edges;
+  OwnershipFlags flags{editor};
 };
 
 /// An op that names the owner's buffer.
@@ -43,6 +44,7 @@ public:
 private:
   bool isStillOurs(Value alias) const;
   bool handsOn(const Mention &mention) const;
+  bool addFree(const Mention &mention, Handover &handover) const;
   llvm::Error findMentions();
   bool isFree(const Mention &mention) const {
     return facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
@@ -50,8 +52,9 @@ private:
   llvm::Error releaseIn(Block *block, ArrayRef<Mention> mentions);
   llvm::Error releaseInBranches(scf::IfOp branch, ArrayRef<Mention> mentions);
   llvm::Error releaseOnEdges(Block *block);
-  llvm::Expected<Lines> write(ArrayRef<Value> others) {
-    return writeGuardedFree(job.editor, job.owners, owner, others, job.loc);
+  llvm::Expected<Lines> write(const Handover &handover) {
+    return writeGuardedFree(job.editor, job.owners, job.flags, owner, handover,
+                            job.loc);
   }
 
   Job &job;
@@ -86,6 +89,32 @@ bool Releaser::handsOn(const Mention &mention) const {
                (effect.kind == Effect::Forward &&
                 effect.source == mention.alias && !isStillOurs(effect.value));
       });
+}
+
+/// Returns false if it is not plain when the op frees the buffer.
+bool Releaser::addFree(const Mention &mention, Handover &handover) const {
+  if (isa<bufferization::DeallocOp>(mention.op))
+    return false;
+  SmallVector<const InputCondition *> keeps;
+  if (const CallSummary *summary = facts.model.getSummary(mention.op))
+    for (const CallSummary::Outcome &outcome : summary->outcomes)
+      if (llvm::none_of(outcome.freed, [&](unsigned index) {
+            return mention.op->getOperand(index) == mention.alias;
+          }))
+        keeps.push_back(&outcome.possibleIf);
+  if (keeps.empty()) {
+    handover.others.push_back(mention.alias);
+    return true;
+  }
+
+  // One test of a flag, which is false if it is at most 0.
+  if (keeps.size() != 1 || keeps[0]->tests.size() != 1 ||
+      facts.model.stripViews(mention.alias) != owner.value)
+    return false;
+  const InputCondition::Test &test = keeps[0]->tests.front();
+  Value flag = mention.op->getOperand(test.argument);
+  handover.keptIf.emplace_back(flag, test.ifFalse == 1);
+  return flag.getType().isInteger(1);
 }
 
 llvm::Error Releaser::findMentions() {
@@ -144,7 +173,7 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
   Operation *last = Value(owner.value).getDefiningOp(), *nestedFree = nullptr;
   if (last && last->getBlock() != block)
     last = nullptr;
-  SmallVector<Value> others;
+  Handover handover;
   for (const Mention &mention : mentions) {
     llvm::Expected<Operation *> end =
         findEndOfUse(facts, mention.op, mention.alias, block);
@@ -157,25 +186,25 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
         return refuseFrees();
       nestedFree = *end;
     } else if (isFree(mention)) {
-      if (isa<CallOpInterface, bufferization::DeallocOp>(mention.op))
+      if (!addFree(mention, handover))
         return refuseFrees();
-      others.push_back(mention.alias);
     } else if (mention.op == &block->back() &&
                block->getParent() != home->getParent() &&
                block->mightHaveTerminator()) {
       return refuseFrees();
     } else if (mention.op == *end && handsOn(mention)) {
-      others.push_back(mention.alias);
+      handover.others.push_back(mention.alias);
     }
   }
   if (nestedFree) {
     auto branch = dyn_cast<scf::IfOp>(nestedFree);
-    if (!branch || nestedFree != last || !others.empty())
+    if (!branch || nestedFree != last || !handover.others.empty() ||
+        !handover.keptIf.empty())
       return refuseFrees();
     return releaseInBranches(branch, mentions);
   }
 
-  llvm::Expected<Lines> lines = write(others);
+  llvm::Expected<Lines> lines = write(handover);
   if (!lines)
     return lines.takeError();
   if (lines->empty())
@@ -201,12 +230,12 @@ llvm::Error Releaser::releaseOnEdges(Block *block) {
   for (auto [index, next] : llvm::enumerate(block->getSuccessors())) {
     if (next != home && live.contains(next))
       continue;
-    SmallVector<Value> others;
+    Handover handover;
     for (Value passed :
          branch.getSuccessorOperands(index).getForwardedOperands())
       if (aliases.contains(passed))
-        others.push_back(passed);
-    llvm::Expected<Lines> lines = write(others);
+        handover.others.push_back(passed);
+    llvm::Expected<Lines> lines = write(handover);
     if (!lines)
       return lines.takeError();
     if (!lines->empty())

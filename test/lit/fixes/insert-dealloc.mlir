@@ -136,3 +136,80 @@ func.func @loop_takes_over(%n: index) {
   }
   return
 }
+
+memref.global "private" @table : !t = uninitialized
+func.func private @fresh_or_global(%c: i1) -> !t {
+  %x = scf.if %c -> !t {
+    %a = memref.alloc() : !t
+    scf.yield %a : !t
+  } else {
+    %g = memref.get_global @table : !t
+    scf.yield %g : !t
+  }
+  return %x : !t
+}
+
+// CHECK-LABEL: @callee_may_give_a_global
+// CHECK: %global{{.*}} = memref.get_global @table
+// CHECK: scf.if %owns_x
+// CHECK-NEXT: memref.dealloc %x
+func.func @callee_may_give_a_global(%c: i1) {
+  %x = call @fresh_or_global(%c) : (i1) -> !t
+  call @use(%x) : (!t) -> ()
+  return
+}
+
+// CHECK-LABEL: @inside_an_unknown_op
+// CHECK: memref.copy %a, %a
+// CHECK-NEXT: memref.dealloc %a
+// CHECK-NEXT: acme.end
+func.func @inside_an_unknown_op() {
+  "acme.loop"() ({
+    %a = memref.alloc() : !t
+    memref.copy %a, %a : !t to !t
+    "acme.end"() : () -> ()
+  }) : () -> ()
+  return
+}
+
+// CHECK-LABEL: @needs_a_flag
+// CHECK: memref.store %flag_x_true, %flag_x[]
+// CHECK-NEXT: cf.br ^done(%a
+// CHECK: memref.store %flag_x_false, %flag_x[]
+// CHECK: %owns_x = memref.load %flag_x[]
+// CHECK-NEXT: scf.if %owns_x {
+func.func @needs_a_flag(%c: i1) {
+  cf.cond_br %c, ^heap, ^stack
+^heap:
+  %a = memref.alloc() : !t
+  cf.br ^done(%a : !t)
+^stack:
+  %b = memref.alloca() : !t
+  cf.br ^done(%b : !t)
+^done(%x: !t):
+  call @use(%x) : (!t) -> ()
+  return
+}
+
+func.func private @release(%x: !t, %owned: i1) {
+  scf.if %owned {
+    memref.dealloc %x : !t
+  }
+  return
+}
+
+// CHECK-LABEL: @callee_frees_under_a_flag
+// CHECK: @release(%a, %c)
+// CHECK-NEXT: scf.if %c {
+// CHECK-NEXT: } else {
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: @release(%b, %false)
+// CHECK-NEXT: memref.dealloc %b
+func.func @callee_frees_under_a_flag(%c: i1) {
+  %false = arith.constant false
+  %a = memref.alloc() : !t
+  call @release(%a, %c) : (!t, i1) -> ()
+  %b = memref.alloc() : !t
+  call @release(%b, %false) : (!t, i1) -> ()
+  return
+}
