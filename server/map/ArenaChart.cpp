@@ -12,7 +12,6 @@ namespace memlint::map {
 namespace {
 
 constexpr double plotLeft = 112;
-constexpr double plotRight = pageWidth - margin;
 
 std::string describeSaving(const Arena &arena) {
   if (arena.currentPeakBytes == 0 || arena.bytes == arena.currentPeakBytes)
@@ -53,7 +52,8 @@ struct Band {
 class ArenaChart {
 public:
   ArenaChart(const Arena &arena, Page &page)
-      : arena(arena), page(page), out(page.out) {
+      : arena(arena), page(page), out(page.out),
+        plotRight(page.width - margin) {
     for (const PlannedBuffer &buffer : arena.buffers) {
       changes[buffer.start] += buffer.bytes;
       changes[buffer.end] -= buffer.bytes;
@@ -99,7 +99,8 @@ private:
   void drawComparison() {
     auto drawBar = [&](llvm::StringRef classes, llvm::StringRef name,
                        uint64_t bytes, const std::string &remark) {
-      constexpr double longest = 440;
+      constexpr double roomForRemark = 384;
+      double longest = plotRight - plotLeft - roomForRemark;
       auto most = std::max<uint64_t>({arena.bytes, arena.currentPeakBytes, 1});
       double width = std::max(longest * bytes / most, 1.0);
       out.addText("end", plotLeft - 8, page.y + 11, name);
@@ -252,6 +253,7 @@ private:
   const Arena &arena;
   Page &page;
   svg::Writer &out;
+  double plotRight;
   /// By how much the live bytes change at each time, modulo 2^64.
   std::map<int64_t, uint64_t> changes;
   int64_t firstTime = 0;

@@ -9,7 +9,6 @@
 
 namespace memlint::map {
 
-constexpr double pageWidth = 960;
 constexpr double margin = 24;
 /// Of a monospace character, for a font size of 1.
 constexpr double characterWidth = 0.61;
@@ -17,6 +16,7 @@ constexpr double characterWidth = 0.61;
 /// The picture so far, which grows downward.
 struct Page {
   llvm::function_ref<unsigned(Offset)> getLine;
+  double width;
   svg::Writer out;
   double y = margin;
   /// The buffers drawn so far, skipped ones included.

@@ -38,7 +38,9 @@ void Page::openBuffer(llvm::StringRef classes, llvm::StringRef name,
 
 /// Breaks the text at spaces, so that it stays on the page.
 static void drawParagraph(llvm::StringRef text, Page &page) {
-  constexpr size_t lineLength = 130;
+  constexpr double letterWidth = 7;
+  auto lineLength =
+      static_cast<size_t>((page.width - 2 * margin) / letterWidth);
   while (!text.empty()) {
     size_t end =
         text.size() <= lineLength ? text.size() : text.rfind(' ', lineLength);
@@ -74,7 +76,7 @@ static void drawSkipped(llvm::ArrayRef<SkippedBuffer> skipped, Page &page) {
       const SkippedBuffer &buffer = skipped[index];
       std::string label = abbreviate(buffer.name, 40);
       double width = 12 * characterWidth * label.size() + 12;
-      if (x + width > pageWidth - margin) {
+      if (x + width > page.width - margin) {
         x = margin;
         page.y += 24;
       }
@@ -96,8 +98,9 @@ static void drawPlan(const MemoryPlan &plan, Page &page) {
   page.out.open("g", {{"class", "function"},
                       {"data-name", plan.function},
                       {"data-line", page.getLine(plan.range.begin)}});
-  page.out.addText("code title", margin, page.y + 14,
-                   "@" + abbreviate(plan.function, 78));
+  page.out.addText(
+      "code title", margin, page.y + 14,
+      "@" + abbreviate(plan.function, static_cast<size_t>(page.width / 12)));
   page.y += 24;
   for (const Arena &arena : plan.arenas)
     drawArena(arena, page);
@@ -108,12 +111,14 @@ static void drawPlan(const MemoryPlan &plan, Page &page) {
 } // namespace map
 
 std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
-                          llvm::function_ref<unsigned(Offset)> getLine) {
+                          llvm::function_ref<unsigned(Offset)> getLine,
+                          double width) {
   using namespace map;
-  Page page{getLine};
+  // The legend needs the least. A narrower panel scales the picture down.
+  Page page{getLine, std::clamp(width, 740.0, 4000.0)};
   for (const MemoryPlan &plan : plans) {
     if (&plan != plans.begin()) {
-      page.out.addLine("grid", 0, page.y, pageWidth, page.y);
+      page.out.addLine("grid", 0, page.y, page.width, page.y);
       page.y += margin;
     }
     drawPlan(plan, page);
@@ -126,14 +131,14 @@ std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
   svg::Writer out;
   out.open("svg", {{"xmlns", "http://www.w3.org/2000/svg"},
                    {"class", "memory-map"},
-                   {"viewBox", "0 0 " + svg::formatNumber(pageWidth) + " " +
+                   {"viewBox", "0 0 " + svg::formatNumber(page.width) + " " +
                                    svg::formatNumber(page.y)},
-                   {"width", pageWidth},
+                   {"width", page.width},
                    {"height", page.y},
                    {"role", "group"},
                    {"aria-label", "Memory map"}});
   out.add("style", {}, styleSheet);
-  out.addRect("paper", 0, 0, pageWidth, page.y);
+  out.addRect("paper", 0, 0, page.width, page.y);
   out.append(page.out);
   out.close();
   return out.take();

@@ -25,10 +25,13 @@
 
 namespace memlint {
 
+constexpr double defaultMapWidth = 960;
+
 /// One picture, with the plans one below the other. `getLine` gives the line,
-/// counted from 1, of an offset in the plans' ranges.
+/// counted from 1, of an offset in the plans' ranges. `width` is in pixels.
 std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
-                          llvm::function_ref<unsigned(Offset)> getLine);
+                          llvm::function_ref<unsigned(Offset)> getLine,
+                          double width = defaultMapWidth);
 
 } // namespace memlint
 

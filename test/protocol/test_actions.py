@@ -231,6 +231,18 @@ class MemoryTest(ServerTest):
         file.set_text(plain)
         self.assertIsNone(ask(None))
 
+    def test_map_is_laid_out_for_the_clients_width(self):
+        self.start()
+        file = self.open(CLEAN)
+        for asked, drawn in (None, 960), (800, 800), (-1, 740), (1e300, 4000):
+            params = file.params(width=asked)
+            svg = self.client.request("memlint/memoryMap", params)["svg"]
+            picture = ElementTree.fromstring(svg)
+            self.assertEqual(float(picture.get("width")), drawn)
+            slots = [e[1] for e in picture.findall(".//*[@data-offset]")]
+            right = max(float(s.get("x")) + float(s.get("width")) for s in slots)
+            self.assertAlmostEqual(right, drawn - 24, delta=0.1)
+
 
 class BytecodeTest(ServerTest):
     def test_round_trip(self):

@@ -141,11 +141,13 @@ Error handleMemoryMap(Request &request) {
   auto getLine = [&](Offset offset) {
     return request.getText().getLine(offset) + 1;
   };
+  double width =
+      lookUp(request.params, "width").getAsNumber().value_or(defaultMapWidth);
   out.object([&] {
     out.attribute("version", request.version);
     out.attribute("function", plan->function);
     request.addRange("range", unit->range);
-    out.attribute("svg", drawMemoryMap(*plan, getLine));
+    out.attribute("svg", drawMemoryMap(*plan, getLine, width));
     addBuffers(request, *plan);
     addApplyOrRefusal(request, *plan);
   });
