@@ -3,10 +3,11 @@
 import json
 import os
 import pty
-import random
 import signal
 import subprocess
 from xml.etree import ElementTree
+
+from hard_packing import BUFFER_COUNT, write_hard_function
 
 from cli.workspace import Workspace, function
 
@@ -96,15 +97,7 @@ class PlanTest(Workspace):
         self.assertEqual([arena["function"] for arena in plan["arenas"]], ["net"])
 
     def test_ctrl_c_keeps_the_best_plan_of_a_search(self):
-        chance = random.Random(1)
-        starts = [chance.randrange(200) for _ in range(600)]
-        self.write(
-            "hard.mlir",
-            make_program(
-                (at, at + chance.randrange(1, 60), 16 * chance.randrange(1, 999))
-                for at in starts
-            ),
-        )
+        self.write("hard.mlir", write_hard_function())
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         output = self.write("plan.json", "").open("wb")
@@ -126,5 +119,5 @@ class PlanTest(Workspace):
                 shown += os.read(screen, 4096)
         self.assertEqual(process.returncode, 0)
         [arena] = json.loads(self.read("plan.json"))["arenas"]
-        self.assertEqual(len(arena["buffers"]), 600)
+        self.assertEqual(len(arena["buffers"]), BUFFER_COUNT)
         self.assertLess(arena["bytes"], 1.5 * arena["lowerBound"])

@@ -1,27 +1,11 @@
 """A long `exact` search shows progress, can be cancelled, and blocks nothing."""
 
-import random
 import re
+
+from hard_packing import BUFFER_COUNT, write_hard_function
 
 from protocol import harness
 from protocol.harness import LEAK, ServerTest, summarize
-
-
-def write_hard_function():
-    """Lifetimes and sizes for which the search runs far longer than any test."""
-    rng = random.Random(1)
-    events = []
-    for index in range(300):
-        name, kind = f"%b{index}", f"memref<{rng.randrange(1, 999) * 16}xi8>"
-        start = rng.uniform(0, 100)
-        use = f"  memref.store %x, {name}[%i] : {kind}\n"
-        last = f"  %v{index} = memref.load {name}[%i] : {kind}\n"
-        events.append((start, f"  {name} = memref.alloc() : {kind}\n{use}"))
-        events.append(
-            (start + rng.uniform(1, 30), f"{last}  memref.dealloc {name} : {kind}\n")
-        )
-    body = "".join(text for _, text in sorted(events))
-    return f"func.func @hard(%x: i8, %i: index) {{\n{body}  return\n}}\n"
 
 
 class SearchTest(ServerTest):
@@ -58,7 +42,7 @@ class SearchTest(ServerTest):
         found = self.client.take_result(search)
         self.take_progress("end")
         slots = re.findall(r'data-offset="(\d+)" data-bytes="(\d+)"', found["svg"])
-        self.assertEqual(len(slots), 300)
+        self.assertEqual(len(slots), BUFFER_COUNT)
         height = max(int(offset) + int(size) for offset, size in slots)
 
         self.client.request("workspace/executeCommand", found["apply"])
@@ -71,7 +55,7 @@ class SearchTest(ServerTest):
         search = self.start_search({}, workDoneToken="mine")
         self.assertEqual(self.take_progress("begin")["token"], "mine")
         self.client.notify("$/cancelRequest", {"id": search})
-        self.assertEqual(len(self.client.take_result(search)["buffers"]), 300)
+        self.assertEqual(len(self.client.take_result(search)["buffers"]), BUFFER_COUNT)
 
     def test_edit_ends_the_search(self):
         search = self.start_search()

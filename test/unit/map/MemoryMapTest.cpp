@@ -75,7 +75,8 @@ TEST(MemoryMap, DrawsNothingAndEmptyBuffers) {
   EXPECT_THAT(draw({}), HasSubstr("No function allocates"));
   MemoryPlan plan{"f", {}, {Arena{.buffers = {{"%empty"}}}}, {}};
   EXPECT_THAT(draw(plan), HasSubstr(R"(data-name="%empty")"));
-  EXPECT_THAT(draw(plan), Not(testing::ContainsRegex("nan|INF")));
+  EXPECT_THAT(draw(plan),
+              Not(testing::ContainsRegex("[^a-z](nan|inf|INF)[^a-z]")));
 }
 
 } // namespace
