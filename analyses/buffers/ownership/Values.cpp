@@ -191,7 +191,6 @@ bool Values::isArgument(Value value) const {
 
 /// Whether the memref is a global constant, or only ever given constants.
 static bool holdsConstants(const EffectModel &model, Value memref) {
-  memref = model.stripViews(memref);
   if (auto get = memref.getDefiningOp<memref::GetGlobalOp>()) {
     auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
         get, get.getNameAttr());
@@ -210,6 +209,8 @@ bool Values::mayBeFixed(Value value) {
   if (!op)
     return false;
   if (Value memref = getAccessedMemRef(op)) {
+    // Many views can share one buffer, as in an arena.
+    memref = model.stripViews(memref);
     auto [entry, isNew] = constantMemRefs.try_emplace(memref);
     return isNew ? entry->second = holdsConstants(model, memref)
                  : entry->second;
