@@ -9,7 +9,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median_low
+from typing import NamedTuple
 
 from measuring import Run, find_faults, make_parser, print_header, print_row, run
 
@@ -17,6 +20,7 @@ TYPE = "memref<16xf32>"
 PARAMETERS = "%at: index, %x: f32"
 FAULT = "// planted"
 SMALL, LARGE, LIMIT = 2_000, 20_000, 15
+ROUNDS = 5
 
 
 def allocate(index: int) -> Iterator[str]:
@@ -102,23 +106,48 @@ COMMANDS = {
 }
 
 
-def measure(tool: Path, command: str, lines: list[str]) -> tuple[Run, bool]:
-    """The quickest of three runs, and whether its answer is right."""
-    if command != "check":
-        lines = [line for line in lines if FAULT not in line]
-    text = "\n".join(lines) + "\n"
-    runs = (run(tool, *COMMANDS[command], text=text) for _ in range(3))
-    best = min(runs, key=lambda result: result.cpu_seconds)
+class Cost(NamedTuple):
+    cpu_seconds: float
+    peak_bytes: int
+    is_right: bool
+
+
+def is_right(command: str, lines: list[str], result: Run) -> bool:
     if command == "check":
         line = next(n for n, line in enumerate(lines, 1) if FAULT in line)
-        found = [(fault["code"], fault["line"]) for fault in find_faults(best)]
-        return best, found == [("use-after-free", line)]
+        found = [(fault["code"], fault["line"]) for fault in find_faults(result)]
+        return found == [("use-after-free", line)]
+    expected = sum("memref.alloc" in line for line in lines) - 1
     if command == "plan":
-        planned = sum(len(arena["buffers"]) for arena in best.parse()["arenas"])
-        return best, planned >= text.count("memref.alloc") - 1
-    return best, best.status == 0 and (
-        best.output.count("memref.view") >= text.count("memref.alloc") - 1
-    )
+        arenas = result.parse()["arenas"]
+        return sum(len(arena["buffers"]) for arena in arenas) >= expected
+    return result.status == 0 and result.output.count("memref.view") >= expected
+
+
+def measure_once(tool: Path, command: str, shape: str, count: int) -> Cost:
+    lines = list(SHAPES[shape](count))
+    if command != "check":
+        lines = [line for line in lines if FAULT not in line]
+    result = run(tool, *COMMANDS[command], text="\n".join(lines) + "\n")
+    return Cost(result.cpu_seconds, result.peak_bytes, is_right(command, lines, result))
+
+
+def measure(tool: Path, command: str, shape: str) -> list[Cost]:
+    """The medians for both sizes, run in turns so that noise falls on each."""
+    runs: dict[int, list[Cost]] = {SMALL: [], LARGE: []}
+    for count in [SMALL, LARGE] * ROUNDS:
+        # A child's peak memory starts at its parent's, so the parent is new.
+        with ProcessPoolExecutor(1) as pool:
+            job = pool.submit(measure_once, tool, command, shape, count)
+            runs[count].append(job.result())
+    return [
+        Cost(
+            median_low(cost.cpu_seconds for cost in costs),
+            median_low(cost.peak_bytes for cost in costs),
+            all(cost.is_right for cost in costs),
+        )
+        for costs in runs.values()
+    ]
 
 
 def main() -> None:
@@ -131,14 +160,11 @@ def main() -> None:
     passed = True
     for name in options.shapes:
         for command in options.commands:
-            (small, small_is_right), (large, large_is_right) = (
-                measure(options.tool, command, list(SHAPES[name](count)))
-                for count in (SMALL, LARGE)
-            )
+            small, large = measure(options.tool, command, name)
             time = large.cpu_seconds / small.cpu_seconds
             memory = large.peak_bytes / small.peak_bytes
-            is_right = small_is_right and large_is_right
-            passed &= is_right and max(time, memory) <= LIMIT
+            are_right = small.is_right and large.is_right
+            passed &= are_right and max(time, memory) <= LIMIT
             print_row(
                 name,
                 f"`{command}`",
@@ -146,7 +172,7 @@ def main() -> None:
                 f"{time:.1f}",
                 f"{small.peak_bytes >> 20} to {large.peak_bytes >> 20}",
                 f"{memory:.1f}",
-                "yes" if is_right else "no",
+                "yes" if are_right else "no",
             )
     if not passed:
         sys.exit(f"a ratio is over {LIMIT}, or an answer is wrong")
