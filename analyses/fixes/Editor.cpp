@@ -11,6 +11,7 @@ using namespace mlir;
 namespace memlint {
 
 static constexpr StringRef blanks = " \t";
+static constexpr StringRef lineEnds = "\r\n";
 
 Lines wrapInBraces(StringRef head, const Lines &body) {
   Lines lines{(head + " {").str()};
@@ -39,7 +40,7 @@ static size_t findOutsideBrackets(StringRef text, StringRef wanted,
       return at;
     depth += StringRef("([{").contains(c) - StringRef(")]}").contains(c);
     if (text.substr(at).starts_with("//"))
-      at = std::min(text.find('\n', at), text.size());
+      at = std::min(text.find_first_of(lineEnds, at), text.size());
     if (c == '"')
       for (++at; at < text.size() && text[at] != '"'; ++at)
         at += text[at] == '\\';
@@ -71,7 +72,8 @@ std::string Editor::getType(Value value) const {
   if (isa_and_present<memref::AllocOp>(op)) {
     StringRef whole = facts.getRange(op).slice(text);
     StringRef type = whole.substr(findOutsideBrackets(whole, ":") + 1).trim();
-    if (!type.empty() && !type.starts_with("(") && !type.contains('\n'))
+    if (!type.empty() && !type.starts_with("(") &&
+        type.find_first_of(lineEnds) == StringRef::npos)
       return type.str();
   }
   return debugString(value.getType());
@@ -150,13 +152,16 @@ void Editor::eraseFrees(ArrayRef<const FreeSite *> frees) {
 }
 
 Offset Editor::getLineStart(Offset offset) const {
-  return text.take_front(offset).rfind('\n') + 1;
+  StringRef before = text.take_front(offset);
+  if (text.substr(offset).starts_with("\n"))
+    before.consume_back("\r");
+  return before.find_last_of(lineEnds) + 1;
 }
 
 /// Nothing unless the offset is the first token on its line.
 std::optional<StringRef> Editor::getIndent(Offset offset) const {
   StringRef before = text.take_front(offset).rtrim(blanks);
-  if (!before.ends_with("\n"))
+  if (before.empty() || !lineEnds.contains(before.back()))
     return std::nullopt;
   return text.slice(before.size(), offset);
 }
@@ -171,12 +176,12 @@ std::string Editor::getIndentOfLine(Offset offset) const {
 /// The start of the next line, if nothing else is on this one.
 std::optional<Offset> Editor::getNextLine(Offset offset,
                                           bool skipsComment) const {
-  size_t next = text.find_first_not_of(" \t\r", offset);
+  size_t next = text.find_first_not_of(blanks, offset);
   if (skipsComment && text.substr(next).starts_with("//"))
-    next = text.find('\n', next);
-  if (next == StringRef::npos || text[next] != '\n')
+    next = text.find_first_of(lineEnds, next);
+  if (next == StringRef::npos || !lineEnds.contains(text[next]))
     return std::nullopt;
-  return next + 1;
+  return next + (text.substr(next).starts_with("\r\n") ? 2 : 1);
 }
 
 std::string Editor::join(const Lines &lines, StringRef indent) const {

@@ -21,7 +21,8 @@ bool isSelected(const BufferFacts &facts, Selection selection, Operation *op) {
 }
 
 bool isUnitSelected(const BufferFacts &facts, Selection selection) {
-  return !selection || selection->begin <= facts.unit.getText().find('\n');
+  return !selection ||
+         selection->begin <= facts.unit.getText().find_first_of("\r\n");
 }
 
 Proposal makeProposal(const BufferFacts &facts, FixContext &context, FixId id,

@@ -9,6 +9,7 @@ from cli.workspace import ALLOC, CLEAN, FREE, LEAK, USE, Workspace, function
 # Each turns a clean file into one as an editor might save it.
 SAVED_FORMS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "tabs": lambda data: data.replace(b"\n  ", b"\n\t"),
     "no last newline": lambda data: data.rstrip(),
