@@ -3,6 +3,8 @@
 #include "analyses/source/Lexer.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/CodeComplete.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
@@ -21,6 +23,18 @@ RawError convertError(const UnitImpl &unit, Diagnostic &error) {
   return result;
 }
 
+/// Pasted text brings characters that look like ASCII, or like nothing at all.
+static StringRef nameStrayCharacter(StringRef rest) {
+  return llvm::StringSwitch<StringRef>(rest)
+      .StartsWith("\x1b", ": a terminal colour code")
+      .StartsWith("\u00a0", ": a no-break space")
+      .StartsWith("\u200b", ": a zero-width space")
+      .StartsWith("\ufeff", ": a byte order mark")
+      .StartsWith("\u201c", ": a curly quote")
+      .StartsWith("\u201d", ": a curly quote")
+      .Default(llvm::isASCII(rest.take_front()) ? "" : ": it is not ASCII");
+}
+
 Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
   const Assembly &assembly = *unit.assembly;
   StringRef text = unit.text.text;
@@ -35,6 +49,8 @@ Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
   Finding finding{code,
                   getToken(assembly.text.mapBegin(place).value_or(fallback)),
                   error.message.text};
+  if (finding.message == "unexpected character")
+    finding.message += nameStrayCharacter(text.substr(finding.range.begin));
   for (const RawError::Message &note : error.notes) {
     std::optional<Offset> offset =
         note.offset ? assembly.text.mapBegin(*note.offset) : std::nullopt;

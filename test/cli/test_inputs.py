@@ -58,6 +58,17 @@ class InputsTest(Workspace):
         self.assertIn("absent.mlir: No such file", result.err)
         self.assertIn("b.mlir: it is encoded in UTF-16", result.err)
 
+    def test_a_pasted_character_is_named(self):
+        names = {
+            "\u00a0": "a no-break space",
+            "\x1b[1m": "a terminal colour code",
+            "\u201c": "a curly quote",
+            "\u00d7": "it is not ASCII",
+        }
+        for character, name in names.items():
+            [found] = self.check("-", stdin=function(character + ALLOC))
+            self.assertEqual(found["message"], f"unexpected character: {name}")
+
     def test_bytecode_is_checked_and_planned_but_not_fixed(self):
         self.write("a.txt", LEAK)
         command = ["mlir-opt", "--emit-bytecode", "a.txt", "-o", "a.mlirbc"]
