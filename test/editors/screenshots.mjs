@@ -30,6 +30,10 @@ async function shoot(name, file, theme, viewport, arrange) {
   const files = { [basename(file)]: readFileSync(file, "utf8") };
   const window = await workbench.open(name, files, { settings, viewport });
   await window.command("View: Toggle Primary Side Bar Visibility");
+  // A lens is drawn only while its line is on the screen.
+  const lines = files[basename(file)].split("\n");
+  const first = lines.findIndex((line) => line.includes("func.func")) + 1;
+  if (first > 30) await window.goTo(first, 1);
   await window.page.locator(".codelens-decoration a").first().waitFor();
   await arrange(window);
   const top = (await window.page.locator(".part.editor").boundingBox()).y;
