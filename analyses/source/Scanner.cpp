@@ -287,7 +287,8 @@ bool ItemScanner::endsHere() {
   if (previous.end() - begin >= largeConstantBytes &&
       endsLargeItem(token, lexer))
     return true;
-  if (token.is(String) && previous.begin == name.begin && !token.startsLine)
+  bool followsName = !name.is(End) && previous.begin == name.begin;
+  if (token.is(String) && followsName && !token.startsLine)
     return false;
   return token.is(MetadataBegin) || startsAliasDefinition(token, lexer) ||
          startsOp(token, lexer) || startsLog();

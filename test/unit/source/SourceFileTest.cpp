@@ -187,6 +187,15 @@ TEST(SourceFile, TypingBesideALargeConstantLeavesItInPlace) {
     EXPECT_EQ(getGlobal(file.withEdit({{0, 0}, typed})), getGlobal(file));
 }
 
+TEST(SourceFile, AnItemReadsTheSameWhereverTheRescanStarts) {
+  std::string text = R"(}}"test.op"() : () -> ())";
+  for (Offset at = 0; at <= text.size(); ++at) {
+    TextEdit edit{{at, at}, " "};
+    EXPECT_EQ(describe(SourceFile(text).withEdit(edit)),
+              describe(SourceFile(applyEdits(text, edit))));
+  }
+}
+
 TEST(SourceFile, RandomEditsMatchAFreshSplit) {
   std::mt19937 random(1);
   constexpr std::array typed = {
