@@ -50,6 +50,7 @@ public:
 
   /// Once this holds, every result is meaningless.
   bool isExhausted() const { return stepsLeft == 0; }
+  uint64_t getStepsLeft() const { return stepsLeft; }
   void spend(uint64_t steps) { stepsLeft -= std::min(steps, stepsLeft); }
 
   Node makeLeaf(Leaf leaf);

@@ -13,6 +13,8 @@ static constexpr struct {
   unsigned whenCertain, otherwise;
 } exactIterations[] = {{32, 3}, {8, 2}, {4, 2}, {2, 1}, {1, 1}, {0, 0}};
 static constexpr unsigned maxUnrolledOps = 20'000;
+/// What one function may spend on iterations beyond the table's.
+static constexpr uint64_t maxStepsOnLateIterations = 2'000'000;
 static constexpr unsigned maxFixpointPasses = 32;
 
 namespace {
@@ -30,6 +32,7 @@ private:
   void leaveCounted(Edge edge);
   void leaveForGood(Step step);
   bool hasEffect(function_ref<bool(const Effect &)> matches) const;
+  bool freesOuterBuffer() const;
   bool runOnce(const Edge &head);
   bool runFixpoint(const Edge &head, unsigned iteration,
                    Heap::Checkpoint loopStart);
@@ -98,6 +101,19 @@ static bool managesBuffer(const Effect &effect) {
   return effect.kind == Effect::Free || effect.kind == Effect::Put ||
          effect.kind == Effect::Get ||
          (effect.kind == Effect::Define && effect.storage == Storage::Heap);
+}
+
+/// Such a free is right in one iteration at most, and a fixpoint forgets which.
+bool LoopRunner::freesOuterBuffer() const {
+  return hasEffect([&](const Effect &effect) {
+    if (effect.kind != Effect::Free)
+      return false;
+    Value buffer = machine.model.stripViews(effect.value);
+    Operation *source = buffer.getDefiningOp();
+    return (source ? machine.timeline.getSpan(source)
+                   : machine.timeline.getSpan(buffer.getParentBlock()))
+               .begin < loop.span.begin;
+  });
 }
 
 /// Tries one pass for all iterations.
@@ -221,8 +237,8 @@ void LoopRunner::runInTurn(Edge head) {
   auto [whenCertain, otherwise] = exactIterations[machine.loopDepth];
   if (machine.isInFixpoint)
     otherwise = std::min(otherwise, 1U);
-  whenCertain = std::min(
-      whenCertain, maxUnrolledOps / (loop.span.end - loop.span.begin + 1));
+  unsigned affordable = maxUnrolledOps / (loop.span.end - loop.span.begin + 1);
+  bool goesFurther = machine.loopDepth == 0 && freesOuterBuffer();
   llvm::SaveAndRestore depth(machine.loopDepth, machine.loopDepth + 1);
 
   Heap::Checkpoint start = heap.getCheckpoint();
@@ -236,15 +252,21 @@ void LoopRunner::runInTurn(Edge head) {
     }
     if (head.guard == never || conditions.isExhausted())
       return;
-    if (iteration >= otherwise &&
-        (head.guard != previous || iteration >= whenCertain)) {
+    bool isWorthFollowing = head.guard == previous && iteration < affordable &&
+                            (iteration < whenCertain ||
+                             (goesFurther && machine.stepsOnLateIterations <
+                                                 maxStepsOnLateIterations));
+    if (iteration >= otherwise && !isWorthFollowing) {
       if (!runFixpoint(head, iteration, start))
         runBlind(head, iteration);
       return;
     }
     previous = head.guard;
+    uint64_t stepsLeft = conditions.getStepsLeft();
     Step step = runPass(head, {Pass::Exact, iteration});
     leave(step);
+    if (iteration >= whenCertain)
+      machine.stepsOnLateIterations += stepsLeft - conditions.getStepsLeft();
     head = std::move(step.again);
   }
 }

@@ -41,6 +41,7 @@ public:
   /// How many loops around the op at hand are followed iteration by iteration,
   /// and whether one of them is searching for its fixpoint.
   unsigned loopDepth = 0;
+  uint64_t stepsOnLateIterations = 0;
   bool isInFixpoint = false;
   /// Loops for which one pass has proved too little.
   llvm::DenseSet<mlir::Operation *> busyLoops;

@@ -99,3 +99,40 @@ func.func @frees_one_entry_twice() {
   }
   return
 }
+
+func.func @frees_in_a_late_iteration() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c500 = arith.constant 500 : index
+  %c1024 = arith.constant 1024 : index
+  %a = memref.alloc() : !t
+  scf.for %i = %c0 to %c1024 step %c1 {
+    // CHECK: :[[#@LINE+1]]:{{.*}}[use-after-free]
+    func.call @use(%a) : (!t) -> ()
+    %now = arith.cmpi eq, %i, %c500 : index
+    scf.if %now {
+      memref.dealloc %a : !t
+    }
+  }
+  return
+}
+
+func.func @frees_in_the_last_trip_of_a_cycle_and_after_it() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c128 = arith.constant 128 : index
+  %a = memref.alloc() : !t
+  cf.br ^body(%c0 : index)
+^body(%i: index):
+  %next = arith.addi %i, %c1 : index
+  %last = arith.cmpi eq, %next, %c128 : index
+  scf.if %last {
+    memref.dealloc %a : !t
+  }
+  %more = arith.cmpi slt, %next, %c128 : index
+  cf.cond_br %more, ^body(%next : index), ^done
+^done:
+  // CHECK: :[[#@LINE+1]]:{{.*}}[double-free]
+  memref.dealloc %a : !t
+  return
+}
