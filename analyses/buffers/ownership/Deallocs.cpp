@@ -71,25 +71,29 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
   }
 
   ObjectSet listed(machine), retained(machine);
-  DenseMap<ObjectId, Value> names;
+  for (Value memref : dealloc.getRetained())
+    retained.add(get(memref));
+  // Each entry is one free, which can be wrong whichever object it is.
+  SmallVector<std::tuple<Value, Node, Node>> frees;
   for (auto [memref, condition] :
        llvm::zip(dealloc.getMemrefs(), dealloc.getConditions())) {
     machine.reporter.decide({op, condition}, get(condition));
-    size_t known = listed.members.size();
+    Node isSpared = machine.heap.gather(get(memref), [&](ObjectId id) {
+      return conditions.either(listed.members.lookup(id),
+                               retained.contains(id));
+    });
+    frees.emplace_back(memref, get(memref),
+                       conditions.butNot(get(condition), isSpared));
     listed.add(get(memref), get(condition));
-    for (ObjectId id : llvm::drop_begin(listed.members.keys(), known))
-      names[id] = memref;
   }
   for (auto [memref, flag] :
        llvm::zip(dealloc.getRetained(), op->getResults())) {
-    retained.add(get(memref));
     machine.values.bind(flag, listed.containsValue(get(memref)));
     if (!flag.use_empty())
       machine.reporter.markUseful(op);
   }
-  for (auto [id, guard] : listed.members)
-    machine.free(op, names[id], conditions.makeLeaf({Leaf::Object, id}),
-                 conditions.butNot(guard, retained.contains(id)));
+  for (auto [memref, value, guard] : frees)
+    machine.free(op, memref, value, guard);
 }
 
 /// The container's cells in order, if all of them are known.

@@ -121,3 +121,25 @@ func.func @two_bits_of_one_argument(%flags: i32, %x: !t) {
   }
   return
 }
+
+func.func @frees_twice_whichever_it_is(%n: index) {
+  %true = arith.constant true
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %sum = scf.for %i = %c0 to %n step %c1 iter_args(%s = %c0) -> index {
+    %t = arith.addi %s, %i : index
+    scf.yield %t : index
+  }
+  %unknown = arith.cmpi eq, %sum, %c1 : index
+  %b = scf.if %unknown -> memref<4xf32> {
+    %x = memref.alloc() : memref<4xf32>
+    scf.yield %x : memref<4xf32>
+  } else {
+    %y = memref.alloc() : memref<4xf32>
+    scf.yield %y : memref<4xf32>
+  }
+  bufferization.dealloc (%b : memref<4xf32>) if (%true)
+  // CHECK: :[[#@LINE+1]]:{{.*}}[double-free]
+  bufferization.dealloc (%b : memref<4xf32>) if (%true)
+  return
+}
