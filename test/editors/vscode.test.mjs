@@ -177,6 +177,9 @@ describe("VS Code", () => {
 
     step("works by keyboard", async (window) => {
       await buffer(window, "%b3_pad").press("Home");
+      await window.page
+        .locator(".editor-group-container.active .tab", { hasText: "Map" })
+        .waitFor();
       await window.page.keyboard.press("ArrowRight");
       await buffer(window, "%stem", ":focus").waitFor();
 

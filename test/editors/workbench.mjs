@@ -149,6 +149,8 @@ class Window {
   }
 
   async goTo(line, column) {
+    // A webview reports its focus late, which can make it the active editor again.
+    await this.page.locator(".tab.active", { hasText: ".mlir" }).click();
     await this.#pick(`:${line}:${column}`, `line ${line}`);
     await this.cursorAt(line);
   }
