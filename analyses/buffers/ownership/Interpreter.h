@@ -61,7 +61,6 @@ private:
   const EffectModel &model;
   /// By time: how many earlier ops have effects.
   std::vector<unsigned> effectCounts;
-
   /// Stores of stack buffers in containers, until their scope ends.
   struct StackStore {
     mlir::Operation *op;

@@ -106,13 +106,9 @@ static bool managesBuffer(const Effect &effect) {
 /// Such a free is right in one iteration at most, and a fixpoint forgets which.
 bool LoopRunner::freesOuterBuffer() const {
   return hasEffect([&](const Effect &effect) {
-    if (effect.kind != Effect::Free)
-      return false;
-    Value buffer = machine.model.stripViews(effect.value);
-    Operation *source = buffer.getDefiningOp();
-    return (source ? machine.timeline.getSpan(source)
-                   : machine.timeline.getSpan(buffer.getParentBlock()))
-               .begin < loop.span.begin;
+    return effect.kind == Effect::Free &&
+           machine.timeline.getTime(machine.model.stripViews(effect.value)) <
+               loop.span.begin;
   });
 }
 

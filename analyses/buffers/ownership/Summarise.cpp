@@ -109,7 +109,6 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
   if (first != index)
     return {.kind = Result::Sibling, .index = first};
   const Shape::Local &local = shape.locals[slot.local];
-
   if (local.storage != Storage::Heap || local.isFreed || local.isEscaped)
     return {Result::Foreign};
   Result fresh{Result::Fresh};
