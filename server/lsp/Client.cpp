@@ -10,19 +10,20 @@ using llvm::lsp::Logger;
 namespace memlint::lsp {
 
 void Client::request(StringRef method, const json::Value &params,
-                     std::function<void()> onSuccess) {
+                     OnResponse onResponse) {
   call(++lastRequestId, method, params);
-  if (onSuccess)
-    awaitedResponses[lastRequestId] = std::move(onSuccess);
+  if (onResponse)
+    awaitedResponses[lastRequestId] = std::move(onResponse);
 }
 
 void Client::handleResponse(const json::Value &response) {
   auto awaited = awaitedResponses.extract(
       lookUp(response, "id").getAsInteger().value_or(0));
-  if (const json::Value &error = lookUp(response, "error"); !error.getAsNull())
+  const json::Value &error = lookUp(response, "error");
+  if (!error.getAsNull())
     Logger::error("the editor refused a request: {0}", error);
-  else if (awaited)
-    awaited.mapped()();
+  if (awaited)
+    awaited.mapped()(error.getAsNull() ? &lookUp(response, "result") : nullptr);
 }
 
 void Client::showError(const Twine &message) {
@@ -88,9 +89,12 @@ void Progress::report(StringRef message, int64_t percentage) {
   } else if (state->token.getAsNull()) {
     static unsigned lastToken = 0;
     state->token = (serverName + "/" + Twine(++lastToken)).str();
-    client.request("window/workDoneProgress/create",
-                   json::Object{{"token", state->token}},
-                   [&client = client, state = state] { state->begin(client); });
+    client.request(
+        "window/workDoneProgress/create", json::Object{{"token", state->token}},
+        [&client = client, state = state](const json::Value *result) {
+          if (result)
+            state->begin(client);
+        });
   } else if (isFirst) {
     state->begin(client);
   }

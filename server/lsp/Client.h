@@ -15,9 +15,11 @@ class Client : public MessageWriter {
 public:
   using MessageWriter::MessageWriter;
 
-  /// `onSuccess` runs if the editor answers without an error.
+  /// Gets the editor's result, or null if it answered with an error.
+  using OnResponse = std::function<void(const llvm::json::Value *result)>;
+
   void request(llvm::StringRef method, const llvm::json::Value &params,
-               std::function<void()> onSuccess = {});
+               OnResponse onResponse = {});
   void handleResponse(const llvm::json::Value &response);
 
   /// Shows each message once, though its cause may come up on every keystroke.
@@ -33,7 +35,7 @@ public:
 
 private:
   int64_t lastRequestId = 0;
-  std::map<int64_t, std::function<void()>> awaitedResponses;
+  std::map<int64_t, OnResponse> awaitedResponses;
   llvm::StringSet<> shownErrors;
 };
 

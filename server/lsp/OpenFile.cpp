@@ -65,6 +65,7 @@ Error OpenFile::change(int64_t version, const json::Value &changes,
     return error;
   };
   current.number = version;
+  takenFix = false;
   if (!changes.getAsArray())
     return refuse(createStringError("'contentChanges' must be a list"));
 

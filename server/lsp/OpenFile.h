@@ -41,6 +41,12 @@ public:
   /// Edits for a text that the editor may not have would corrupt the file.
   bool isInSync() const { return inSync; }
 
+  /// Whether the editor has been told to apply a fix to the current version. It
+  /// may not have done so yet, and would then put a second one at stale
+  /// offsets.
+  bool hasTakenFix() const { return takenFix; }
+  void setTakenFix(bool isTaken) { takenFix = isTaken; }
+
   /// Removes and returns the edits that lead from the version last asked for to
   /// this one.
   std::vector<TextEdit> takeEditsUpTo(const FileVersion &version);
@@ -53,6 +59,7 @@ private:
   std::string uri;
   FileVersion current;
   bool inSync = true;
+  bool takenFix = false;
   std::deque<TextEdit> untakenEdits;
 };
 

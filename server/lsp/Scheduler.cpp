@@ -259,13 +259,32 @@ void Scheduler::succeed(const Job &job, StringRef result) {
     return;
   if (isDiagnostics(job))
     return client.notifyWithText(job.method->name, result);
-  if (job.method != &getCommandMethod())
-    return client.replyWithText(job.id, result);
+  if (!job.method->stampPath.empty() && job.file->hasTakenFix())
+    return fail(job, ErrorCode::ContentModified,
+                "another fix is being applied to this version of the file");
+  if (job.method == &getCommandMethod())
+    return applyEdit(job, result);
+  client.replyWithText(job.id, result);
+}
 
+void Scheduler::applyEdit(const Job &job, StringRef result) {
   Expected<json::Value> edit = json::parse(result);
   if (!edit)
     return client.reply(job.id, edit.takeError());
-  client.request("workspace/applyEdit", *edit);
+  if (edit->getAsNull())
+    return client.reply(job.id, nullptr);
+
+  // An edit that is applied brings a new version, perhaps after this answer.
+  auto releaseIfDeclined =
+      [weak = std::weak_ptr(job.file),
+       editCount = job.version.editCount](const json::Value *answer) {
+        std::shared_ptr<OpenFile> file = weak.lock();
+        if (file && file->getCurrent().editCount == editCount &&
+            (!answer || lookUp(*answer, "applied") == false))
+          file->setTakenFix(false);
+      };
+  job.file->setTakenFix(true);
+  client.request("workspace/applyEdit", *edit, releaseIfDeclined);
   client.reply(job.id, nullptr);
 }
 

@@ -89,6 +89,7 @@ private:
   void handleLoss(Lane &lane, const WorkerLoss &loss);
   Job finishJob(Lane &lane);
   void succeed(const Job &job, llvm::StringRef result);
+  void applyEdit(const Job &job, llvm::StringRef result);
   void fail(const Job &job, ErrorCode code, const llvm::Twine &reason);
 
   Client &client;

@@ -153,7 +153,10 @@ describe("VS Code", () => {
   });
 
   const markup = '@"<img src=x>"';
-  inWindow("map", { "model.mlir": clean.replaceAll("@classify", markup) }, {}, (step) => {
+  const models = { "model.mlir": clean.replaceAll("@classify", markup), "twin.mlir": clean };
+  inWindow("map", models, {}, (step) => {
+    const arenaLens = (window) =>
+      window.page.locator(".codelens-decoration a", { hasText: /Apply arena/ });
     const buffer = (window, name, state = "") =>
       window.map.locator(`g.buffer[data-name="${name}"]${state}`);
 
@@ -202,12 +205,29 @@ describe("VS Code", () => {
       await buffer(window, "%extra").waitFor({ state: "detached" });
     });
 
-    step("applies the plan", async (window) => {
-      await window.map.getByRole("button", { name: "Apply plan" }).click();
-      const text = await window.saveEdited("model.mlir");
+    /** The lens goes once the server has the new text, and so has answered both clicks. */
+    async function assertOneArena(window, name) {
+      await arenaLens(window).waitFor({ state: "detached" });
+      const text = await window.saveEdited(name);
       assertVerifies(text);
       assert.equal(count(text, "memref.alloc("), 1);
       assert.equal(count(text, "memref.view"), count(clean, "memref.alloc("));
+      assert.equal(await window.page.locator(".notification-toast .codicon-error").count(), 0);
+    }
+
+    step("applies the plan once on a double click on its button", async (window) => {
+      await window.goTo(lineOf(clean, "func.func"), 1);
+      await arenaLens(window).waitFor();
+      await window.map.getByRole("button", { name: "Apply plan" }).dblclick();
+      await assertOneArena(window, "model.mlir");
+    });
+
+    step("applies the plan once on a double click on its lens", async (window) => {
+      await window.command("View: Close All Editors");
+      await window.openFile("twin.mlir");
+      await window.goTo(lineOf(clean, "func.func"), 1);
+      await arenaLens(window).dblclick();
+      await assertOneArena(window, "twin.mlir");
     });
   });
 

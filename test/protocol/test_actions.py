@@ -196,6 +196,54 @@ class MemoryTest(ServerTest):
         with self.assert_fails(harness.CONTENT_MODIFIED):
             self.run_command(apply)
 
+    def test_one_version_takes_one_fix(self):
+        self.start()
+        file = self.open(CLEAN)
+        action = file.action("%a =", "arena")
+        _, apply = (lens["command"] for lens in file.ask("codeLens"))
+        first, second = (
+            self.client.start_request("workspace/executeCommand", apply) for _ in "12"
+        )
+        self.client.take_result(first)
+        with self.assert_fails(harness.CONTENT_MODIFIED):
+            self.client.take_result(second)
+
+        # The editor may answer before it sends the new text.
+        request = self.client.take_method("workspace/applyEdit")
+        self.client.respond(request, {"applied": True})
+        with self.assert_fails(harness.CONTENT_MODIFIED):
+            self.run_command(apply)
+        with self.assert_fails(harness.CONTENT_MODIFIED):
+            self.client.request("codeAction/resolve", action)
+        methods = [message.get("method") for message in self.client.inbox]
+        self.assertNotIn("workspace/applyEdit", methods)
+
+        file.apply(request["params"]["edit"])
+        file.set_text(CLEAN)
+        self.run_command(file.ask("codeLens")[1]["command"])
+        self.client.take_method("workspace/applyEdit")
+
+    def test_a_fix_that_the_editor_declined_can_be_tried_again(self):
+        self.start()
+        apply = self.open(CLEAN).ask("codeLens")[1]["command"]
+        self.run_command(apply)
+        declined = self.client.take_method("workspace/applyEdit")
+        self.client.respond(declined, {"applied": False})
+        self.run_command(apply)
+        again = self.client.take_method("workspace/applyEdit")
+        self.assertEqual(again["params"], declined["params"])
+
+    def test_a_command_with_nothing_to_change_leaves_room_for_a_fix(self):
+        self.start()
+        apply = self.open(CLEAN).ask("codeLens")[1]["command"]
+        self.run_command(
+            {**apply, "arguments": [{**apply["arguments"][0], "id": "fix-all"}]}
+        )
+        self.run_command(apply)
+        self.assertIn(
+            "memref.view", str(self.client.take_method("workspace/applyEdit"))
+        )
+
     def test_lens_names_no_command_that_the_editor_lacks(self):
         self.start({})
         lenses = self.open(CLEAN).ask("codeLens")

@@ -2,7 +2,7 @@
 // draws the map; this keeps it in step with the editor.
 
 import * as vscode from "vscode";
-import type * as lsp from "vscode-languageclient";
+import * as lsp from "vscode-languageclient/node";
 import { memoryMapPage } from "./memoryMapPage";
 import type { FromPage, ToPage, View } from "./messages";
 import { messageOf, showError, type Server } from "./server";
@@ -34,6 +34,10 @@ function hasErrors(document: vscode.TextDocument): boolean {
   return vscode.languages
     .getDiagnostics(document.uri)
     .some(({ severity }) => severity === vscode.DiagnosticSeverity.Error);
+}
+
+function isStale(error: unknown): boolean {
+  return error instanceof lsp.ResponseError && error.code === lsp.LSPErrorCodes.ContentModified;
 }
 
 export class MemoryMapPanel implements vscode.Disposable {
@@ -224,6 +228,8 @@ export class MemoryMapPanel implements vscode.Disposable {
         arguments: command.arguments,
       });
     } catch (error) {
+      // The second half of a double click: the first has changed the file.
+      if (isStale(error)) return this.refresh();
       void showError(`The plan was not applied: ${messageOf(error)}`);
     }
   }

@@ -246,6 +246,10 @@ Error handleCommand(Request &request) {
   auto edits = buildEdits(request, action, {*position, *position});
   if (!edits)
     return edits.takeError();
+  if (edits->empty()) {
+    request.out.value(nullptr);
+    return Error::success();
+  }
   request.out.object([&] {
     request.out.attribute("label", "Apply " + action.id);
     request.out.attributeObject("edit", [&] { request.addEdits(*edits); });
