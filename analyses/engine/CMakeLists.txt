@@ -14,5 +14,6 @@ target_sources(MemlintAnalyses PRIVATE
   SuppressionComment.cpp
   Suppressions.cpp
   Trial.cpp
+  Unbufferized.cpp
   UnitRecord.cpp
   Validation.cpp)

@@ -18,6 +18,15 @@ struct Diagnostic : Finding {
   bool operator==(const Diagnostic &) const = default;
 };
 
+/// A function, or a run of loose ops, that was left out in whole or in part.
+struct SkippedFunction {
+  /// Without its `@`; empty if it has none.
+  std::string name;
+  /// Where the work stopped.
+  Offset offset = 0;
+  std::string reason;
+};
+
 /// A change that can be offered to the user.
 struct Action {
   enum class Kind { Repair, Refactoring, Suppression };

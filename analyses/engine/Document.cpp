@@ -3,6 +3,7 @@
 #include "analyses/engine/FixAll.h"
 #include "analyses/engine/Report.h"
 #include "analyses/engine/Suppressions.h"
+#include "analyses/engine/Unbufferized.h"
 #include "analyses/engine/Validation.h"
 #include "analyses/rules/Rules.h"
 
@@ -69,6 +70,14 @@ std::vector<Diagnostic> Document::getDiagnostics() {
 
 std::vector<Diagnostic> Document::getSyntaxErrors() {
   return reportSyntaxErrors(getUpToDate());
+}
+
+std::vector<SkippedFunction> Document::getSkippedFunctions() {
+  return reportSkippedFunctions(getUpToDate());
+}
+
+std::vector<SkippedFunction> Document::findUnbufferizedFunctions() {
+  return memlint::findUnbufferizedFunctions(getUpToDate());
 }
 
 bool Document::exceedsLimit() {

@@ -69,6 +69,14 @@ public:
   /// the settings and suppressions say.
   std::vector<Diagnostic> getSyntaxErrors();
 
+  /// The functions in which a fault could have been missed, in text order, but
+  /// for those that an `ignore[not-analysed]` comment excuses.
+  std::vector<SkippedFunction> getSkippedFunctions();
+
+  /// The functions that still compute on tensors, so that no plan shows all the
+  /// memory that they need. It parses them again.
+  std::vector<SkippedFunction> findUnbufferizedFunctions();
+
   /// Whether some unit was refused for being nested too deeply.
   bool exceedsLimit();
 

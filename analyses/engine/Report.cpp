@@ -202,4 +202,28 @@ std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
   return errors;
 }
 
+/// A global or a declaration names no value, so no fault can hide in it.
+static bool mayHoldFault(const SourceFile &source, const Unit &unit) {
+  return unit.kind == UnitKind::Ops &&
+         source.getText().share(unit.range).text.contains('%');
+}
+
+std::vector<SkippedFunction> reportSkippedFunctions(const FileAnalysis &file) {
+  std::vector<SkippedFunction> skipped;
+  Suppressions suppressions(file);
+  for (auto [index, unit] : enumerate(file.source.getUnits())) {
+    for (const Finding &finding : concat<const Finding>(
+             file.getRecord(index).findings, file.getResult(index).findings)) {
+      TextRange range = finding.range.shifted(unit.range.begin);
+      if (finding.code != Code::NotAnalysed ||
+          suppressions.silence(finding.code, range))
+        continue;
+      if (mayHoldFault(file.source, unit))
+        skipped.push_back({unit.symbol.str(), range.begin, finding.message});
+      break;
+    }
+  }
+  return skipped;
+}
+
 } // namespace memlint

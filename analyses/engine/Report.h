@@ -15,6 +15,9 @@ std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file);
 /// The parse and verify errors that no `expected-error` announces.
 std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file);
 
+/// Those that no comment excuses. Turning `not-analysed` off excuses none.
+std::vector<SkippedFunction> reportSkippedFunctions(const FileAnalysis &file);
+
 bool isSyntaxError(const Finding &finding);
 
 /// Whether the code says, by default, that the program is wrong.

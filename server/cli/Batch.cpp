@@ -19,14 +19,42 @@ constexpr uint64_t largeFileBytes = 1 << 20;
 
 /// The texts go in the payload, since they need not be UTF-8.
 static Message pack(Outcome outcome) {
+  json::Array skips;
+  std::string skipTexts;
+  for (const Skip &skip : outcome.skips) {
+    skips.push_back(json::Array{skip.at.line, skip.at.column, skip.file.size(),
+                                skip.function.size(), skip.reason.size()});
+    skipTexts += skip.file + skip.function + skip.reason;
+  }
   return {json::Object{{"status", static_cast<int>(outcome.status)},
+                       {"skips", std::move(skips)},
+                       {"skipTexts", skipTexts.size()},
+                       {"isIncomplete", outcome.isIncomplete},
                        {"log", outcome.log.size()},
                        {"failure", outcome.failure.size()},
                        {"errors", outcome.errors},
                        {"warnings", outcome.warnings},
                        {"applied", outcome.applied},
                        {"refused", outcome.refused}},
-          std::move(outcome.output) + outcome.log + outcome.failure};
+          std::move(outcome.output) + outcome.log + outcome.failure +
+              skipTexts};
+}
+
+static std::vector<Skip> unpackSkips(const json::Array &skips,
+                                     StringRef texts) {
+  std::vector<Skip> unpacked;
+  for (const json::Value &skip : skips) {
+    auto get = [&](size_t index) -> unsigned {
+      return *(*skip.getAsArray())[index].getAsInteger();
+    };
+    auto take = [&](size_t index) {
+      std::string text = texts.take_front(get(index)).str();
+      texts = texts.drop_front(text.size());
+      return text;
+    };
+    unpacked.push_back({take(2), take(3), {get(0), get(1)}, take(4)});
+  }
+  return unpacked;
 }
 
 static Outcome unpack(Expected<Message> message) {
@@ -40,11 +68,15 @@ static Outcome unpack(Expected<Message> message) {
     message->payload.resize(message->payload.size() - tail.size());
     return tail;
   };
+  std::vector<Skip> skips =
+      unpackSkips(*message->header.getArray("skips"), takeTail("skipTexts"));
   std::string failure = takeTail("failure"), log = takeTail("log");
   return {static_cast<Status>(get("status")),
           std::move(message->payload),
           std::move(log),
           std::move(failure),
+          std::move(skips),
+          *message->header.getBoolean("isIncomplete"),
           get("errors"),
           get("warnings"),
           get("applied"),
@@ -76,8 +108,10 @@ private:
   // In the main process.
   void checkDialects();
   void finish(const Input &input, const Outcome &outcome);
+  void reportSkips(const Outcome &outcome);
   void print(StringRef output);
   void fail(const Twine &message);
+  std::string describeSkips() const;
   void printSummary() const;
 
   const Options &options;
@@ -92,6 +126,7 @@ private:
   Outcome total;
   size_t finishedFiles = 0;
   std::vector<std::string> failures;
+  std::vector<Skip> allowedSkips;
   /// The last character printed for a file, if any.
   std::optional<char> lastPrinted;
 };
@@ -129,6 +164,7 @@ void Batch::checkDialects() {
         Outcome outcome = unpack(std::move(message));
         if (outcome.status == Status::Failed)
           fail("cannot load dialects: " + outcome.failure);
+        return true;
       });
 }
 
@@ -154,6 +190,20 @@ void Batch::print(StringRef output) {
   lastPrinted = output.back();
 }
 
+void Batch::reportSkips(const Outcome &outcome) {
+  append_range(total.skips, outcome.skips);
+  total.isIncomplete |= outcome.isIncomplete;
+  for (const Skip &skip : outcome.skips) {
+    if (outcome.isIncomplete) {
+      fail(skip.describe());
+      continue;
+    }
+    progress.clear();
+    errs() << "mlir-memlint: warning: " + makePrintable(skip.describe()) + "\n";
+    allowedSkips.push_back(skip);
+  }
+}
+
 void Batch::finish(const Input &input, const Outcome &outcome) {
   if (!options.inPlace) {
     print(outcome.output);
@@ -166,6 +216,7 @@ void Batch::finish(const Input &input, const Outcome &outcome) {
     progress.clear();
     errs() << outcome.log;
   }
+  reportSkips(outcome);
   if (outcome.status == Status::Failed)
     return fail(input.name + ": " + outcome.failure);
 
@@ -177,6 +228,16 @@ void Batch::finish(const Input &input, const Outcome &outcome) {
   total.refused += outcome.refused;
 }
 
+/// The end of the last line.
+std::string Batch::describeSkips() const {
+  if (total.skips.empty())
+    return "";
+  return formatv(" {0} {1} skipped{2}.",
+                 countOf(total.skips.size(), "function"),
+                 total.skips.size() == 1 ? "was" : "were",
+                 total.isIncomplete ? "; --allow-incomplete accepts that" : "");
+}
+
 void Batch::printSummary() const {
   std::string files = countOf(finishedFiles, "file");
   if (list.inputs.empty() && failures.empty()) {
@@ -185,12 +246,13 @@ void Batch::printSummary() const {
   } else if (finishedFiles == 0) {
     return;
   } else if (options.command == Command::Fix) {
-    errs() << formatv("{0} applied and {1} refused in {2}.\n", total.applied,
-                      total.refused, files);
+    errs() << formatv("{0} applied and {1} refused in {2}.{3}\n", total.applied,
+                      total.refused, files, describeSkips());
   } else if (options.command == Command::Check &&
-             options.format == Format::Text) {
-    errs() << formatv("{0} and {1} in {2}.\n", countOf(total.errors, "error"),
-                      countOf(total.warnings, "warning"), files);
+             (options.format == Format::Text || !total.skips.empty())) {
+    errs() << formatv(
+        "{0} and {1} in {2}.{3}\n", countOf(total.errors, "error"),
+        countOf(total.warnings, "warning"), files, describeSkips());
   }
 }
 
@@ -204,9 +266,7 @@ Status Batch::run() {
   if (list.hasBadConfig)
     return Status::Failed;
 
-  bool mayPlan = options.command == Command::Plan ||
-                 is_contained(options.fixes, FixId::Arena);
-  if (mayPlan && any_of(list.inputs, [](const Input &input) {
+  if (options.mayPlan() && any_of(list.inputs, [](const Input &input) {
         return input.settings->algorithm == planning::Algorithm::Exact;
       }))
     letInterruptEndSearches();
@@ -227,11 +287,15 @@ Status Batch::run() {
         if (job + 1 < list.inputs.size())
           progress.show(formatv("[{0}/{1}] {2}", job + 2, list.inputs.size(),
                                 list.inputs[job + 1].name));
+        return !outs().has_error();
       });
   progress.clear();
-  outs() << (isSarif ? getSarifTail(failures) : isJson ? jsonTail.str() : "");
+  outs() << (isSarif  ? getSarifTail(failures, allowedSkips)
+             : isJson ? getJsonTail(total.skips)
+                      : "");
   outs().flush();
-  printSummary();
+  if (!outs().has_error())
+    printSummary();
   return total.status;
 }
 

@@ -16,6 +16,26 @@ static Outcome fail(const Twine &reason) {
   return {.status = Status::Failed, .failure = reason.str()};
 }
 
+static std::vector<Skip> findSkips(const Job &job, Document &document,
+                                   const NamedText &file) {
+  std::vector<SkippedFunction> skipped = document.getSkippedFunctions();
+  if (job.options.mayPlan())
+    for (SkippedFunction &function : document.findUnbufferizedFunctions())
+      if (std::ranges::count(skipped, function.name, &SkippedFunction::name) ==
+          0)
+        skipped.push_back(std::move(function));
+  std::ranges::stable_sort(skipped, {}, &SkippedFunction::offset);
+
+  std::vector<Skip> skips;
+  for (const SkippedFunction &function : skipped) {
+    StringRef reason = function.reason;
+    reason.consume_front("not analysed: ");
+    skips.push_back({file.name.str(), function.name,
+                     file.locate(function.offset), reason.str()});
+  }
+  return skips;
+}
+
 static Outcome check(const Job &job, Document &document, const NamedText &file,
                      bool canBeFixed) {
   Outcome outcome;
@@ -26,12 +46,17 @@ static Outcome check(const Job &job, Document &document, const NamedText &file,
   }
   if (outcome.errors + outcome.warnings > 0)
     outcome.status = Status::Problems;
+  outcome.skips = findSkips(job, document, file);
+  outcome.isIncomplete = !outcome.skips.empty() && !job.options.allowIncomplete;
 
   Format format = job.options.format;
   if (format == Format::Text || format == Format::Github) {
     outcome.output = format == Format::Text
                          ? formatAsText(file, diagnostics, job.colorOutput)
                          : formatForGithub(file, diagnostics);
+    if (format == Format::Github)
+      for (const Skip &skip : outcome.skips)
+        outcome.output += formatForGithub(skip, outcome.isIncomplete);
     return outcome;
   }
 
@@ -54,6 +79,7 @@ static Outcome reportSyntaxErrors(const Job &job, Document &document,
   std::vector<Diagnostic> errors = document.getSyntaxErrors();
   return {.status = errors.empty() ? Status::Done : Status::Problems,
           .log = formatAsText(file, errors, job.colorLog),
+          .skips = findSkips(job, document, file),
           .errors = errors.size()};
 }
 
@@ -126,6 +152,9 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
 static Outcome plan(const Job &job, Document &document, const NamedText &file) {
   Outcome outcome = reportSyntaxErrors(job, document, file);
   PlanOptions options = document.getFixOptions().plan;
+  // Without a capacity, a plan promises nothing about the rest of the file.
+  outcome.isIncomplete = !outcome.skips.empty() && options.packing.capacity &&
+                         !job.options.allowIncomplete;
   SearchWatcher search(job.monitor);
   search.attach(options.packing);
 
@@ -150,11 +179,12 @@ static Outcome plan(const Job &job, Document &document, const NamedText &file) {
   noteInterruption(search, file, outcome);
 
   if (job.options.format == Format::Json)
-    outcome.output = formatPlansAsJson(file, plans);
+    outcome.output = formatPlansAsJson(file, plans, outcome.skips);
   else if (job.options.format == Format::Svg)
     outcome.output = drawMemoryMap(
         plans, [&](Offset offset) { return file.text.getLine(offset) + 1; });
-  else if (!plans.empty() || outcome.status == Status::Done)
+  else if (!plans.empty() ||
+           (outcome.status == Status::Done && outcome.skips.empty()))
     outcome.output = formatPlansAsText(file, plans);
   return outcome;
 }

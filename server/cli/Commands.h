@@ -5,6 +5,7 @@
 #define MEMLINT_SERVER_CLI_COMMANDS_H
 
 #include "analyses/engine/Document.h"
+#include "server/cli/Formats.h"
 #include "server/cli/Inputs.h"
 
 namespace memlint {
@@ -30,6 +31,9 @@ struct Outcome {
   std::string log;
   /// Why the status is `Failed`.
   std::string failure;
+  std::vector<Skip> skips;
+  /// The skips leave the question open that the command was to answer.
+  bool isIncomplete = false;
 
   size_t errors = 0;
   size_t warnings = 0;

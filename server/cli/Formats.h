@@ -25,6 +25,19 @@ struct NamedText {
   std::string describe(Offset offset) const;
 };
 
+/// A `SkippedFunction` as it is reported, once its file's text is gone.
+struct Skip {
+  std::string file;
+  std::string function;
+  LineColumn at;
+  std::string reason;
+
+  /// "@NAME was skipped: REASON".
+  std::string getMessage() const;
+  /// "FILE:LINE:COLUMN: " and the message.
+  std::string describe() const;
+};
+
 /// The checked fixes of each finding, by its code and range.
 using FixIndex =
     std::map<std::pair<Code, TextRange>, std::vector<const CheckedAction *>>;
@@ -37,6 +50,8 @@ std::string formatAsText(const NamedText &file,
 std::string formatForGithub(const NamedText &file,
                             llvm::ArrayRef<Diagnostic> diagnostics);
 
+std::string formatForGithub(const Skip &skip, bool isError);
+
 // A report on many files is one document, which is printed as they finish: its
 // head, each file's entries with `jsonSeparator` between them, and its tail.
 
@@ -46,19 +61,22 @@ constexpr llvm::StringLiteral jsonHead = "{\"diagnostics\":[";
 std::string formatAsJson(const NamedText &file,
                          llvm::ArrayRef<Diagnostic> diagnostics,
                          const FixIndex &fixes);
-constexpr llvm::StringLiteral jsonTail = "\n]}\n";
+std::string getJsonTail(llvm::ArrayRef<Skip> skips);
 
 std::string getSarifHead();
 std::string formatAsSarif(const NamedText &file,
                           llvm::ArrayRef<Diagnostic> diagnostics,
                           const FixIndex &fixes);
-/// `failures` says what the tool could not do.
-std::string getSarifTail(llvm::ArrayRef<std::string> failures);
+/// `failures` says what the tool could not do, and `allowed` what it left out
+/// without failing.
+std::string getSarifTail(llvm::ArrayRef<std::string> failures,
+                         llvm::ArrayRef<Skip> allowed);
 
 std::string formatPlansAsText(const NamedText &file,
                               llvm::ArrayRef<MemoryPlan> plans);
 std::string formatPlansAsJson(const NamedText &file,
-                              llvm::ArrayRef<MemoryPlan> plans);
+                              llvm::ArrayRef<MemoryPlan> plans,
+                              llvm::ArrayRef<Skip> skips);
 
 /// An error for each arena that does not fit, with the buffers at its peak.
 std::string formatExcess(const NamedText &file, const MemoryPlan &plan,

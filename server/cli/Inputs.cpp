@@ -66,6 +66,23 @@ static std::string makeAbsolute(StringRef path) {
   return absolute.str().str();
 }
 
+/// Such as `/dev/stdin`, which leads somewhere else in a worker.
+static bool isLinkToStdin(StringRef path, const fs::file_status &status) {
+  fs::file_status input;
+  return fs::is_symlink_file(path) &&
+         !fs::status(fs::getStdinHandle(), input) &&
+         fs::equivalent(status, input);
+}
+
+/// Where the search for a file's configuration starts. A name for a descriptor
+/// says nothing of where its text belongs.
+static std::string getHomeFolder(StringRef file) {
+  std::string folder = sys::path::parent_path(makeAbsolute(file)).str();
+  bool isDescriptor =
+      file == "/dev/stdin" || folder == "/dev/fd" || folder == "/proc/self/fd";
+  return isDescriptor ? makeAbsolute(".") : folder;
+}
+
 namespace {
 
 class InputFinder {
@@ -83,10 +100,11 @@ private:
   };
 
   const Loaded &getConfig(StringRef file);
-  bool isExcluded(StringRef path);
+  bool isExcluded(StringRef path, bool isFolder);
   void addFolder(StringRef folder, bool mayExclude);
   void addFile(StringRef path, const fs::file_status &status);
   void addStream(StringRef name, Expected<std::string> bytes);
+  void addStdin(StringRef name);
   void fail(StringRef path, const Twine &message) {
     list.errors.push_back((path + ": " + message).str());
   }
@@ -102,7 +120,7 @@ private:
 } // namespace
 
 const InputFinder::Loaded &InputFinder::getConfig(StringRef file) {
-  std::string folder = sys::path::parent_path(makeAbsolute(file)).str();
+  std::string folder = getHomeFolder(file);
   const Loaded *&known = configsByFolder[folder];
   if (known)
     return *known;
@@ -125,8 +143,8 @@ const InputFinder::Loaded &InputFinder::getConfig(StringRef file) {
   return *(known = &loaded);
 }
 
-bool InputFinder::isExcluded(StringRef path) {
-  return getConfig(path).config.isExcluded(makeAbsolute(path));
+bool InputFinder::isExcluded(StringRef path, bool isFolder) {
+  return getConfig(path).config.isExcluded(makeAbsolute(path), isFolder);
 }
 
 void InputFinder::addFile(StringRef path, const fs::file_status &status) {
@@ -139,6 +157,12 @@ void InputFinder::addStream(StringRef name, Expected<std::string> bytes) {
     return fail(name, toString(bytes.takeError()));
   list.inputs.push_back(
       {name.str(), getConfig(name).settings, {}, std::move(*bytes)});
+}
+
+void InputFinder::addStdin(StringRef name) {
+  if (!std::exchange(hasReadStdin, true))
+    addStream(options.stdinName.value_or(name.str()),
+              readAll(fs::getStdinHandle(), 0));
 }
 
 void InputFinder::addFolder(StringRef folder, bool mayExclude) {
@@ -158,7 +182,7 @@ void InputFinder::addFolder(StringRef folder, bool mayExclude) {
     bool isWanted = isFolder || extension == ".mlir" ||
                     (extension == ".mlirbc" && options.command != Command::Fix);
     if (!isWanted || sys::path::filename(path).starts_with(".") ||
-        (mayExclude && isExcluded(path)))
+        (mayExclude && isExcluded(path, isFolder)))
       continue;
     fs::file_status status;
     if (isFolder)
@@ -171,24 +195,24 @@ void InputFinder::addFolder(StringRef folder, bool mayExclude) {
 }
 
 void InputFinder::addOperand(StringRef path) {
-  if (path == "-") {
-    if (!std::exchange(hasReadStdin, true))
-      addStream(options.stdinName.value_or("<stdin>"),
-                readAll(fs::getStdinHandle(), 0));
-    return;
-  }
+  if (path == "-")
+    return addStdin("<stdin>");
 
   fs::file_status status;
   if (std::error_code error = fs::status(path, status))
     return fail(path, error.message());
-  if (options.forceExclude && isExcluded(path))
+  if (options.forceExclude && isExcluded(path, fs::is_directory(status)))
     return;
+  if (isLinkToStdin(path, status))
+    return options.inPlace ? fail(path, "-i cannot replace stdin")
+                           : addStdin(path);
   if (fs::is_regular_file(status))
     return addFile(path, status);
   if (fs::is_directory(status)) {
     if (options.command == Command::Plan)
       return fail(path, "plan takes a file, and this is a folder");
-    return addFolder(path, options.forceExclude || !isExcluded(path));
+    return addFolder(path, options.forceExclude ||
+                               !isExcluded(path, /*isFolder=*/true));
   }
   if (options.inPlace)
     return fail(path, "-i can replace only a regular file");

@@ -75,6 +75,21 @@ std::string formatAsJson(const NamedText &file,
   return formatEntries(diagnostics, fixes, convert);
 }
 
+static Json toJson(ArrayRef<Skip> skips) {
+  Json json = Json::array();
+  for (const Skip &skip : skips)
+    json.push_back({{"file", skip.file},
+                    {"function", skip.function},
+                    {"line", skip.at.line},
+                    {"column", skip.at.column},
+                    {"reason", skip.reason}});
+  return json;
+}
+
+std::string getJsonTail(ArrayRef<Skip> skips) {
+  return "\n],\"skippedFunctions\":" + dump(toJson(skips)) + "}\n";
+}
+
 static Json toJson(const NamedText &file, const MemoryPlan &plan,
                    const Arena &arena) {
   Json json = {{"function", plan.function},
@@ -99,9 +114,11 @@ static Json toJson(const NamedText &file, const MemoryPlan &plan,
   return json;
 }
 
-std::string formatPlansAsJson(const NamedText &file,
-                              ArrayRef<MemoryPlan> plans) {
-  Json json = {{"arenas", Json::array()}, {"skipped", Json::array()}};
+std::string formatPlansAsJson(const NamedText &file, ArrayRef<MemoryPlan> plans,
+                              ArrayRef<Skip> skips) {
+  Json json = {{"arenas", Json::array()},
+               {"skipped", Json::array()},
+               {"skippedFunctions", toJson(skips)}};
   for (const MemoryPlan &plan : plans) {
     for (const Arena &arena : plan.arenas)
       json["arenas"].push_back(toJson(file, plan, arena));
@@ -238,11 +255,15 @@ std::string getSarifHead() {
          dump(driver) + R"(},"columnKind":"unicodeCodePoints","results":[)";
 }
 
-std::string getSarifTail(ArrayRef<std::string> failures) {
+std::string getSarifTail(ArrayRef<std::string> failures,
+                         ArrayRef<Skip> allowed) {
   Json invocation = {{"executionSuccessful", failures.empty()}};
   for (const std::string &failure : failures)
     invocation["toolExecutionNotifications"].push_back(
         {{"level", "error"}, {"message", makeMessage(failure)}});
+  for (const Skip &skip : allowed)
+    invocation["toolExecutionNotifications"].push_back(
+        {{"level", "warning"}, {"message", makeMessage(skip.describe())}});
   return "\n],\"invocations\":[" + dump(invocation) + "]}]}\n";
 }
 

@@ -182,6 +182,9 @@ constexpr Flag flags[] = {
     {inCheck | inFix, "force-exclude", "",
      "Skip excluded paths even when they are named",
      turnOn<&Options::forceExclude>},
+    {inCheck | inPlan, "allow-incomplete", "",
+     "Do not exit with 2 when a function is skipped",
+     turnOn<&Options::allowIncomplete>},
     {inBatch, "stdin-filename", "PATH", "The file that '-' stands for",
      store<&Options::stdinName, parsePath>},
     {inBatch | inServe, "load-dialect-plugin", "FILE",
@@ -326,6 +329,10 @@ Expected<Options> parseOptions(int argc, char **argv) {
   return options;
 }
 
+bool Options::mayPlan() const {
+  return command == Command::Plan || is_contained(fixes, FixId::Arena);
+}
+
 Settings Options::override(Settings settings) const {
   settings.profile = profile.value_or(settings.profile);
   settings.algorithm = algorithm.value_or(settings.algorithm);
@@ -365,7 +372,7 @@ void printHelp(Command command, raw_ostream &os) {
   }
   if (in(command) & (inBatch | inServe))
     os << "\nExit status: 0 if done, 1 if the IR has problems, 2 if the tool "
-          "could not run.\n";
+          "could not finish.\n";
 }
 
 } // namespace memlint::cli

@@ -33,6 +33,7 @@ struct Options {
   std::optional<std::string> configPath;
   std::optional<std::string> stdinName;
   bool forceExclude = false;
+  bool allowIncomplete = false;
   /// 0 for one on each core.
   unsigned jobs = 0;
   double timeoutSeconds = 60;
@@ -52,6 +53,7 @@ struct Options {
   /// Its plugins and IRDL files serve every command.
   LanguageServerOptions server;
 
+  bool mayPlan() const;
   Settings override(Settings settings) const;
 };
 

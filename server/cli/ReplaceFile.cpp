@@ -1,10 +1,13 @@
 #include "server/cli/ReplaceFile.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 
 #include <csignal>
+#include <map>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -31,6 +34,37 @@ static std::error_code overwrite(StringRef path, StringRef text) {
           fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting))
     return error;
   return writeAndClose(descriptor, text);
+}
+
+/// A file's extended attributes by name. Its access control list is one.
+static std::map<std::string, std::string> readAttributes(const char *path) {
+  // Linux allows no longer value, nor list of names.
+  constexpr size_t maxBytes = 64 << 10;
+  auto read = [](function_ref<ssize_t(char *)> call) {
+    std::string bytes(maxBytes, '\0');
+    bytes.resize(std::max<ssize_t>(call(bytes.data()), 0));
+    return bytes;
+  };
+  std::string names =
+      read([&](char *bytes) { return ::listxattr(path, bytes, maxBytes); });
+  std::map<std::string, std::string> attributes;
+  for (StringRef name : split(names, '\0'))
+    if (!name.empty())
+      attributes[name.str()] = read([&](char *bytes) {
+        return ::getxattr(path, name.data(), bytes, maxBytes);
+      });
+  return attributes;
+}
+
+/// Says whether `to` now has just the extended attributes of `from`.
+static bool copyAttributes(const char *from, const char *to) {
+  std::map<std::string, std::string> wanted = readAttributes(from);
+  for (const auto &[name, inherited] : readAttributes(to))
+    if (!wanted.contains(name))
+      ::removexattr(to, name.c_str());
+  for (const auto &[name, value] : wanted)
+    ::setxattr(to, name.c_str(), value.data(), value.size(), 0);
+  return readAttributes(to) == wanted;
 }
 
 static bool hasChanged(StringRef path, const fs::file_status &before) {
@@ -70,12 +104,13 @@ Error replaceFile(StringRef path, StringRef text,
       fs::changeFileOwnership(descriptor, status.getUser(), status.getGroup());
   if (std::error_code error = writeAndClose(descriptor, text))
     return errorCodeToError(error);
+  bool hasAttributes = copyAttributes(target.c_str(), copy.c_str());
   if (std::error_code error = fs::setPermissions(copy, status.permissions()))
     return errorCodeToError(error);
 
   if (hasChanged(target, status))
     return createStringError("it changed while it was being fixed");
-  if (status.getLinkCount() == 1)
+  if (status.getLinkCount() == 1 && hasAttributes)
     return errorCodeToError(fs::rename(copy, target));
   if (std::error_code error = overwrite(target, text)) {
     remover.releaseFile();

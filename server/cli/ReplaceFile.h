@@ -9,8 +9,9 @@
 namespace memlint::cli {
 
 /// Writes a new file beside the old one, and renames it. A symbolic link stays,
-/// and its target is replaced. A file with several hard links cannot be renamed
-/// over, so it is overwritten while the new file stands by as a copy.
+/// and its target is replaced. A rename would lose a file's other hard links,
+/// and any extended attribute that we may not set. Such a file is overwritten
+/// while the new file stands by as a copy.
 ///
 /// Refuses a file that is read-only, or has changed since `status` was taken.
 llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef text,

@@ -20,6 +20,15 @@ std::string NamedText::describe(Offset offset) const {
   return formatv("{0}:{1}:{2}", makePrintable(name), at.line, at.column);
 }
 
+std::string Skip::getMessage() const {
+  return (function.empty() ? "this code" : "@" + function) +
+         " was skipped: " + reason;
+}
+
+std::string Skip::describe() const {
+  return formatv("{0}:{1}:{2}: {3}", file, at.line, at.column, getMessage());
+}
+
 static std::string describe(const Origin &origin) {
   return formatv("{0}:{1}:{2}", makePrintable(origin.file), origin.line,
                  origin.column);
@@ -164,6 +173,12 @@ std::string formatForGithub(const NamedText &file,
     out += "\n";
   }
   return out;
+}
+
+std::string formatForGithub(const Skip &skip, bool isError) {
+  return formatv("::{0} file={1},line={2},title=skipped function::{3}\n",
+                 isError ? "error" : "notice", escapeForGithub(skip.file, ":,"),
+                 skip.at.line, escapeForGithub(skip.getMessage()));
 }
 
 } // namespace memlint::cli

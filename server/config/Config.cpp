@@ -36,10 +36,10 @@ Expected<GlobPattern> compileGlob(StringRef part) {
   return GlobPattern::create(part, maxBraceExpansions);
 }
 
-bool Config::isExcluded(StringRef file) const {
+bool Config::isExcluded(StringRef entry, bool isFolder) const {
   SmallVector<StringRef> folder, parts;
   SplitString(sys::path::parent_path(path), folder, "/");
-  SplitString(file, parts, "/");
+  SplitString(entry, parts, "/");
   if (ArrayRef(parts).take_front(folder.size()) != ArrayRef(folder))
     return false;
 
@@ -50,7 +50,15 @@ bool Config::isExcluded(StringRef file) const {
       pattern.push_back("**");
     SplitString(text, pattern, "/");
     erase(pattern, ".");
-    return matchesPrefix(pattern, ArrayRef(parts).drop_front(folder.size()));
+    // `a/**` names what is in `a`, and so never a file of that name.
+    if (text.rtrim('/').ends_with("**") && pattern.back() == "**")
+      pattern.back() = "*";
+
+    ArrayRef<StringRef> below = ArrayRef(parts).drop_front(folder.size());
+    bool namesFolders = text.ends_with("/") || text.ends_with("/.");
+    if (namesFolders && !isFolder && !below.empty())
+      below = below.drop_back();
+    return matchesPrefix(pattern, below);
   });
 }
 

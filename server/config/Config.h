@@ -23,9 +23,9 @@ struct Config {
   /// Globs, relative to the folder of `path`.
   std::vector<std::string> exclude;
 
-  /// Whether a pattern names the file at this absolute path, or a folder that
+  /// Whether a pattern names what is at this absolute path, or a folder that
   /// holds it.
-  bool isExcluded(llvm::StringRef file) const;
+  bool isExcluded(llvm::StringRef entry, bool isFolder = false) const;
 };
 
 /// The nearest configuration file in `folder` or above it.

@@ -32,6 +32,8 @@ int runLanguageServer(const mlir::DialectRegistry &registry,
 
   // This process has one thread, which makes it safe to fork at any time.
   for (bool hasInput = true; hasInput; scheduler.advance()) {
+    if (outs().has_error())
+      return 1;
     if (!scheduler.wait(STDIN_FILENO))
       continue;
     char bytes[64 << 10];

@@ -24,6 +24,11 @@ public:
   Batch(size_t jobCount, Supervisor::Seconds timeout)
       : jobCount(jobCount), timeout(timeout) {}
 
+  ~Batch() {
+    for (auto &[job, unwanted] : results)
+      consumeError(unwanted.takeError());
+  }
+
   /// Takes in what the lane's worker has done, and keeps it busy.
   void advance(Lane &lane) {
     // Reading a file may take any time, and only a unit can be quarantined.
@@ -43,10 +48,11 @@ public:
   }
 
   /// Hands over the results that no unfinished job precedes, and says whether
-  /// that was all.
-  bool deliver(function_ref<void(size_t, Expected<Message>)> done) {
+  /// that was all that is wanted.
+  bool deliver(function_ref<bool(size_t, Expected<Message>)> done) {
     while (auto result = results.extract(nextToDeliver))
-      done(nextToDeliver++, std::move(result.mapped()));
+      if (!done(nextToDeliver++, std::move(result.mapped())))
+        return true;
     return nextToDeliver == jobCount;
   }
 
@@ -77,7 +83,7 @@ private:
 void runIsolated(size_t jobCount, unsigned workerCount,
                  std::chrono::duration<double> timeout,
                  function_ref<Message(size_t, Monitor &)> work,
-                 function_ref<void(size_t, Expected<Message>)> done) {
+                 function_ref<bool(size_t, Expected<Message>)> done) {
   auto serve = [work](Channel &channel, Monitor &monitor) {
     while (std::optional<Message> request = channel.receive())
       channel.send(work(*request->header.getInteger("job"), monitor));

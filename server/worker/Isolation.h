@@ -21,12 +21,13 @@ namespace memlint {
 /// quarantined.
 ///
 /// `done` runs in this process, in the order of the jobs. It gets an error for
-/// a job that kept failing. This process must have no other thread.
+/// a job that kept failing, and says whether to go on. This process must have
+/// no other thread.
 void runIsolated(
     size_t jobCount, unsigned workerCount,
     std::chrono::duration<double> timeout,
     llvm::function_ref<Message(size_t job, Monitor &)> work,
-    llvm::function_ref<void(size_t job, llvm::Expected<Message>)> done);
+    llvm::function_ref<bool(size_t job, llvm::Expected<Message>)> done);
 
 } // namespace memlint
 

@@ -71,7 +71,7 @@ Quarantine Supervisor::findCulprits(bool isLate) const {
       findings.push_back(
           {Code::NotAnalysed,
            {},
-           formatv("this op was skipped: checking it took over {0:F1} seconds",
+           formatv("not analysed: checking it took over {0:F1} seconds",
                    timeout.count())});
   }
   return unfinished;

@@ -113,6 +113,18 @@ class InPlaceTest(Workspace):
         self.assertEqual(target.read_text(), CLEAN)
         self.assertEqual(target.stat().st_mode & 0o777, 0o750)
 
+    def test_keeps_extended_attributes(self):
+        path = self.write("a.mlir", LEAK)
+        attributes = {"user.origin": b"model\0\xff", "user.empty": b""}
+        try:
+            for name, value in attributes.items():
+                os.setxattr(path, name, value)
+        except OSError as error:
+            self.skipTest(f"this file system has none: {error}")
+        self.run_tool("fix", "-i", "a.mlir", status=0)
+        self.assertEqual(path.read_text(), CLEAN)
+        self.assertEqual({n: os.getxattr(path, n) for n in attributes}, attributes)
+
     def test_keeps_hard_links(self):
         path = self.write("a.mlir", function(ALLOC + USE + FREE + FREE))
         os.link(path, self.folder / "b.mlir")
@@ -133,11 +145,8 @@ class InPlaceTest(Workspace):
 
     def test_a_write_that_fails_keeps_the_old_file(self):
         self.write("a.mlir", LEAK)
-        script = f"ulimit -f 0; trap '' XFSZ; exec {self.program} fix -i a.mlir"
-        result = subprocess.run(
-            ["sh", "-c", script], cwd=self.folder, capture_output=True, check=False
-        )
-        self.assertEqual(result.returncode, 2, result.stderr)
+        result = self.run_in_shell("ulimit -f 0; $TOOL fix -i a.mlir", status=2)
+        self.assertIn("a.mlir: cannot replace the file: File too large", result.err)
         self.assertEqual(os.listdir(self.folder), ["a.mlir"])
         self.assertEqual(self.read("a.mlir").decode(), LEAK)
 

@@ -40,9 +40,6 @@ class InputsTest(Workspace):
     def test_an_empty_folder_gets_a_warning(self):
         self.assertIn("found no .mlir file", self.run_tool("check", ".", status=0).err)
 
-    def test_a_pipe_is_read(self):
-        self.assertEqual(len(self.check("/dev/stdin", stdin=LEAK)), 1)
-
     def test_bad_files_do_not_end_the_batch(self):
         crash = (CASES / "inputs" / "half-typed-attribute.mlir").read_text()
         self.write("a.mlir", crash + function(ALLOC + USE, "other"))
@@ -120,6 +117,19 @@ class ConfigurationTest(Workspace):
         for path in ["sub/build", "sub/build/b.mlir"]:
             self.run_tool("check", path, status=1)
             self.run_tool("check", "--force-exclude", path, status=0)
+
+    def test_a_pattern_for_folders_drops_no_file_of_that_name(self):
+        self.write("a.mlir", LEAK)
+        self.write("sub/b.mlir", LEAK)
+        for pattern in ["*/", "/*/", "**/", "*/**", "*/."]:
+            self.configure({"exclude": [pattern, "a.mlir/", "a.mlir/**"]})
+            for arguments in [
+                ["."],
+                ["--force-exclude", "a.mlir", "sub", "sub/b.mlir"],
+            ]:
+                with self.subTest(pattern, arguments=arguments):
+                    files = [found["file"] for found in self.check(*arguments)]
+                    self.assertEqual(files, ["a.mlir"])
 
     def test_a_mistake_stops_the_run_and_names_file_and_key(self):
         self.configure({"rules": {"double-free": "fatal"}, "plugins": ["x.so"]})

@@ -79,7 +79,10 @@ class PlanTest(Workspace):
         self.assertEqual([n for n in names if n], ["<script>&", "%b0", "%b1", "%b2"])
 
     def test_nothing_to_plan(self):
-        self.assertEqual(self.plan(function("")), {"arenas": [], "skipped": []})
+        self.assertEqual(
+            self.plan(function("")),
+            {"arenas": [], "skipped": [], "skippedFunctions": []},
+        )
 
     def test_over_capacity_names_the_buffers_at_the_peak(self):
         self.plan(CHAIN, "--capacity=6KiB")

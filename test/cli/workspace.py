@@ -49,9 +49,17 @@ class Workspace(unittest.TestCase):
         self.write(f"{folder}/.mlir-memlint.json", json.dumps(settings))
 
     def run_tool(self, *arguments, stdin="", status=None):
+        return self.run_command([self.program, *arguments], stdin, status)
+
+    def run_in_shell(self, script, status=None):
+        """The script calls the program `$TOOL`."""
+        command = ["bash", "-c", f'TOOL="$0"; {script}', self.program]
+        return self.run_command(command, "", status)
+
+    def run_command(self, command, stdin, status):
         """The result has `out` and `err` as text, with line ends untouched."""
         result = subprocess.run(
-            [self.program, *arguments],
+            command,
             cwd=self.folder,
             input=encode(stdin),
             capture_output=True,

@@ -32,6 +32,7 @@ std::vector<std::string> runJobs(size_t count, Work work,
         EXPECT_EQ(job, results.size());
         results.push_back(result ? result->payload
                                  : toString(result.takeError()));
+        return true;
       });
   return results;
 }
