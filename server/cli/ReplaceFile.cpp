@@ -51,7 +51,7 @@ static std::map<std::string, std::string> readAttributes(const char *path) {
   for (StringRef name : split(names, '\0'))
     if (!name.empty())
       attributes[name.str()] = read([&](char *bytes) {
-        return ::getxattr(path, name.data(), bytes, maxBytes);
+        return ::getxattr(path, name.str().c_str(), bytes, maxBytes);
       });
   return attributes;
 }
