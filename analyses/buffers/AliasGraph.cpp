@@ -1,9 +1,7 @@
 #include "analyses/buffers/AliasGraph.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -12,31 +10,16 @@ using namespace mlir;
 namespace memlint {
 
 bool needsFree(const Buffer &buffer) {
-  if (buffer.storage != Storage::Heap)
-    return false;
-  Operation *root = buffer.op;
-  bool isInKernel = false;
-  while (!root->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
-         root->getParentOp()) {
-    root = root->getParentOp();
-    isInKernel |= root->getName().getDialectNamespace() == "gpu";
-  }
-  if (isa<ModuleOp>(root) && buffer.op->getParentOp() == root)
-    return false;
-  auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
-  Attribute space = type ? type.getMemorySpace() : Attribute();
-  if (space && space.getDialect().getNamespace() == "gpu")
-    return StringRef(debugString(space)).contains("global");
-  return !space || !isInKernel;
+  return buffer.storage == Storage::Heap &&
+         buffer.visibility == Visibility::Program &&
+         !isa<ModuleOp>(buffer.op->getParentOp());
 }
 
 Block *getEffectiveBlock(Operation *op) {
-  while (auto branch = dyn_cast<scf::IfOp>(op->getParentOp())) {
-    if (op->getBlock() != branch.thenBlock() ||
-        !matchPattern(branch.getCondition(), m_One()))
-      break;
-    op = branch;
-  }
+  while (hasRole(op->getParentOp(), Role::If) &&
+         op->getParentRegion()->getRegionNumber() == 0 &&
+         matchPattern(op->getParentOp()->getOperand(0), m_One()))
+    op = op->getParentOp();
   return op->getBlock();
 }
 
@@ -71,20 +54,21 @@ static bool merge(Reach &into, const Reach &from) {
     takeIf((from.*field).op &&
                (!(into.*field).op || (from.*field).time > (into.*field).time),
            field);
-  for (auto field :
-       {&Reach::read, &Reach::capture, &Reach::returned, &Reach::hold,
-        &Reach::addressTaken, &Reach::stored, &Reach::compared})
+  for (auto field : {&Reach::read, &Reach::capture, &Reach::returned,
+                     &Reach::hold, &Reach::addressTaken, &Reach::stored,
+                     &Reach::compared, &Reach::isolated})
     takeIf(from.*field && !(into.*field), field);
+  takeIf(from.presumption.op && !into.presumption.op, &Reach::presumption);
   changed |= mergeFree(into, from.free);
   changed |= mergeFree(into, from.freeElsewhere);
   return changed;
 }
 
 /// What one effect does to its operand.
-static Reach getReach(Operation *op, Effect::Kind kind,
+static Reach getReach(Operation *op, const Effect &effect,
                       const Timeline &timeline) {
   Reach reach;
-  switch (kind) {
+  switch (effect.kind) {
   case Effect::Read:
     reach.read = op;
     break;
@@ -105,6 +89,12 @@ static Reach getReach(Operation *op, Effect::Kind kind,
   case Effect::TakeAddress:
     reach.addressTaken = op;
     return reach;
+  case Effect::Isolate:
+    reach.isolated = op;
+    return reach;
+  case Effect::Presume:
+    reach.presumption = {op, effect.value};
+    return reach;
   default:
     return reach;
   }
@@ -124,6 +114,29 @@ AliasGraph::AliasGraph(const Timeline &timeline, const EffectModel &model) {
       addShape(op, effect);
   propagate(timeline, model);
   formGroups();
+  findVisibilities(timeline);
+}
+
+void AliasGraph::findVisibilities(const Timeline &timeline) {
+  auto isInDeviceOp = [](Operation *op) {
+    while ((op = op->getParentOp()))
+      if (isDeviceOp(op) || op->hasAttr("gpu.kernel"))
+        return true;
+    return false;
+  };
+  std::optional<bool> isKernel;
+  for (Buffer &buffer : buffers) {
+    auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
+    if (!type || !type.getMemorySpace())
+      continue;
+    if (!isKernel)
+      isKernel = llvm::any_of(timeline.getOps(), [&](Operation *op) {
+        return hasRole(op, Role::Barrier, Role::ThreadIndex) &&
+               !isInDeviceOp(op);
+      });
+    buffer.visibility = getVisibility(type.getMemorySpace(),
+                                      *isKernel || isInDeviceOp(buffer.op));
+  }
 }
 
 unsigned AliasGraph::getNode(Value value, bool isContents) {
@@ -154,8 +167,9 @@ void AliasGraph::addShape(Operation *op, const Effect &effect) {
     return;
   }
   nodes[node].buffer = buffers.size();
-  buffers.push_back(
-      {nodes[node].buffer, effect.value, op, effect.storage, effect.allocator});
+  buffers.push_back({nodes[node].buffer, effect.value, op, effect.storage,
+                     effect.allocator,
+                     /*isMixed=*/!nodes[node].sources.empty()});
 }
 
 void AliasGraph::propagate(const Timeline &timeline, const EffectModel &model) {
@@ -166,7 +180,7 @@ void AliasGraph::propagate(const Timeline &timeline, const EffectModel &model) {
   for (Operation *op : timeline.getOps()) {
     for (const Effect &effect : model.getEffects(op)) {
       if (!effect.source) {
-        merge(reachOf(effect.value), getReach(op, effect.kind, timeline));
+        merge(reachOf(effect.value), getReach(op, effect, timeline));
       } else if (effect.kind == Effect::Put ||
                  isa<BlockArgument>(effect.value)) {
         Reach &reach = reachOf(effect.source);

@@ -40,7 +40,12 @@ struct Reach {
   /// One op of each kind, or null.
   mlir::Operation *read = nullptr, *capture = nullptr, *returned = nullptr,
                   *hold = nullptr, *addressTaken = nullptr, *stored = nullptr,
-                  *compared = nullptr;
+                  *compared = nullptr, *isolated = nullptr;
+  /// One `Presume` effect.
+  struct Presumption {
+    mlir::Operation *op = nullptr;
+    mlir::Value value;
+  } presumption;
   /// One free, and one in another block than that.
   const FreeSite *free = nullptr, *freeElsewhere = nullptr;
   bool hasSeveralFrees = false;
@@ -53,11 +58,18 @@ struct Buffer {
   mlir::Operation *op;
   Storage storage;
   Allocator allocator;
-  /// A call result that is on the heap on some paths only.
+  /// A call result that is a new buffer on some paths only.
   bool isMixed = false;
+  Visibility visibility = Visibility::Program;
   /// Buffers that share a free, directly or through a chain, share a group.
   unsigned group = 0;
   Reach reach;
+
+  /// Whether the program can tell its address from another buffer's.
+  bool isAddressObserved() const {
+    return reach.addressTaken || reach.compared || reach.capture ||
+           reach.presumption.op;
+  }
 
   mlir::Block *getBlock() const { return mlir::Value(value).getParentBlock(); }
 };
@@ -128,6 +140,7 @@ private:
   void addShape(mlir::Operation *op, const Effect &effect);
   void propagate(const Timeline &timeline, const EffectModel &model);
   void formGroups();
+  void findVisibilities(const Timeline &timeline);
   llvm::SmallVector<mlir::Value> search(mlir::ValueRange values, bool isForward,
                                         Filter enter, Filter expand) const;
 

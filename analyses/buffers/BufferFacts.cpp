@@ -2,10 +2,9 @@
 
 #include "analyses/buffers/Forwarding.h"
 #include "analyses/buffers/Sizes.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/ExtensibleDialect.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
@@ -15,11 +14,31 @@ std::string quote(Operation *op) {
   return ("'" + op->getName().getStringRef() + "'").str();
 }
 
+std::string adviseDeclaring(StringRef presumed) {
+  return ("declare " + presumed + " under \"" +
+          (presumed.starts_with("@") ? "functions" : "ops") +
+          "\" in .mlir-memlint.json")
+      .str();
+}
+
 BufferFacts::BufferFacts(const ParsedUnit &unit, SummaryLookup summaries,
                          const Declarations &declarations)
     : unit(unit), timeline(unit.getRoot()),
       model(timeline, summaries, declarations), aliases(timeline, model),
-      ownership(analyseOwnership(timeline, model, aliases)) {}
+      ownership(analyseOwnership(timeline, model, aliases)) {
+  for (const Buffer &buffer : aliases.getBuffers()) {
+    const Reach &reach = buffer.reach;
+    comparesStranger |= (reach.compared || reach.addressTaken) &&
+                        (buffer.storage == Storage::Foreign ||
+                         (reach.presumption.op && !isHeapAlloc(buffer) &&
+                          buffer.storage == Storage::Heap));
+  }
+  for (Region &region : timeline.getRoot()->getRegions())
+    if (region.hasOneBlock())
+      for (Operation &op : region.front())
+        if (hasRole(&op, Role::Barrier))
+          barriers.push_back(timeline.getSpan(&op).begin);
+}
 
 bool BufferFacts::isHeapAlloc(const Buffer &buffer) {
   return buffer.storage == Storage::Heap && !isa<CallOpInterface>(buffer.op);
@@ -34,14 +53,50 @@ const FreeSite *BufferFacts::findCrossBlockFree(const Buffer &buffer) const {
              : free;
 }
 
-Operation *BufferFacts::findUntimedUse(const Buffer &buffer) const {
+/// An op that may use the buffer after it has itself ended.
+Operation *BufferFacts::findKeeper(const Buffer &buffer) const {
   const Reach &reach = buffer.reach;
-  for (Operation *op : {reach.capture, reach.hold, reach.addressTaken})
+  for (Operation *op : {reach.capture, reach.presumption.op, reach.hold})
     if (op)
       return op;
   return reach.detachedUse.time > timeline.getTime(buffer.value)
              ? reach.detachedUse.op
              : nullptr;
+}
+
+Operation *BufferFacts::findUntimedUse(const Buffer &buffer) const {
+  Operation *keeper = findKeeper(buffer);
+  return keeper ? keeper : buffer.reach.addressTaken;
+}
+
+std::string BufferFacts::getPresumed(const Buffer &buffer) const {
+  auto [op, value] = buffer.reach.presumption;
+  return op ? model.getPresumed(op, value) : "";
+}
+
+std::string BufferFacts::blameUntimedUse(const Buffer &buffer, StringRef before,
+                                         StringRef after) const {
+  Operation *op = findUntimedUse(buffer);
+  bool isPresumed = op == buffer.reach.presumption.op && !buffer.reach.capture;
+  std::string name = isPresumed ? getPresumed(buffer) : quote(op);
+  std::string text = (before + name + after).str();
+  return isPresumed || (!op->isRegistered() && !model.isDeclared(op))
+             ? text + "; " + adviseDeclaring(name)
+             : text;
+}
+
+std::string BufferFacts::findCallback(Span span) const {
+  ArrayRef<OutsideCall> calls = model.getOutsideCalls();
+  const OutsideCall *call =
+      llvm::partition_point(calls, [&](const OutsideCall &call) {
+        return timeline.getSpan(call.op).begin < span.begin;
+      });
+  if (call == calls.end() || timeline.getSpan(call->op).begin > span.end)
+    return "";
+  return call->function.empty()
+             ? quote(call->op) + " may call this function again"
+             : call->function + " may call this function again; " +
+                   adviseDeclaring(call->function);
 }
 
 bool BufferFacts::isLoopCarried(const Buffer &buffer) const {
@@ -69,6 +124,20 @@ Span BufferFacts::getLifetime(const Buffer &buffer) const {
     span.end = std::max(span.end, getAllocatedSpan(buffer).end);
   if (reach.addressTaken)
     span.begin = std::min(span.begin, defined);
+  return buffer.visibility == Visibility::Workgroup
+             ? extendToBarrier(buffer, span)
+             : span;
+}
+
+/// Until a barrier, another thread may be anywhere in the code behind us.
+Span BufferFacts::extendToBarrier(const Buffer &buffer, Span span) const {
+  const Loop *loop = timeline.getLoop(buffer.getBlock());
+  for (; loop; loop = loop->parent)
+    span = {std::min(span.begin, loop->span.begin),
+            std::max(span.end, loop->span.end)};
+  auto barrier = llvm::upper_bound(barriers, span.end);
+  span.end =
+      barrier == barriers.end() ? timeline.getOps().size() - 1 : *barrier;
   return span;
 }
 
@@ -85,7 +154,7 @@ BufferFacts::findLifetimeObstacle(const Buffer &buffer, bool mayEscape) const {
     return because("is a global");
   if (isa<CallOpInterface>(buffer.op))
     return because("is the result of a call");
-  if (!isa<memref::AllocOp>(buffer.op) || buffer.storage != Storage::Heap)
+  if (!hasRole(buffer.op, Role::Alloc) || buffer.storage != Storage::Heap)
     return because("comes from " + quote(buffer.op));
   if (model.isScratch(buffer.value))
     return because("is scratch space of a dealloc helper");
@@ -99,21 +168,21 @@ BufferFacts::findLifetimeObstacle(const Buffer &buffer, bool mayEscape) const {
   if (isLoopCarried(buffer))
     return because("is carried to the next iteration, so two instances may be "
                    "alive at once");
+  if (comparesStranger && (reach.compared || reach.addressTaken) &&
+      (reach.capture || reach.presumption.op))
+    return because(blameUntimedUse(buffer, "may come back from ",
+                                   " under a name that is freed in its place"),
+                   findKeeper(buffer));
   if (mayEscape)
     return std::nullopt;
   if (reach.returned)
     return because("escapes by return", reach.returned);
-  if (verdict.mayOutliveUnit) {
-    if (reach.capture)
-      return because("escapes through " + quote(reach.capture) +
-                         " and is not freed on every path",
-                     reach.capture);
-    if (Operation *use = findUntimedUse(buffer);
-        use && use != reach.addressTaken)
-      return because("may still be in use by " + quote(use) +
-                         " and is not freed on every path",
-                     use);
-  }
+  if (Operation *keeper = findKeeper(buffer); keeper && verdict.mayOutliveUnit)
+    return because(blameUntimedUse(buffer,
+                                   reach.capture ? "escapes through "
+                                                 : "may still be in use by ",
+                                   " and is not freed on every path"),
+                   keeper);
   return std::nullopt;
 }
 
@@ -121,7 +190,7 @@ BufferFacts::findLifetimeObstacle(const Buffer &buffer, bool mayEscape) const {
 static bool onlyGuardsFrees(Value flag, DenseSet<Value> &seen) {
   auto onlyFrees = [](Operation *op) {
     return !op->walk([](Operation *nested) {
-                return isa<memref::DeallocOp, scf::IfOp>(nested) ||
+                return hasRole(nested, Role::Dealloc, Role::If) ||
                                isMemoryEffectFree(nested)
                            ? WalkResult::advance()
                            : WalkResult::interrupt();
@@ -138,14 +207,13 @@ static bool onlyGuardsFrees(Value flag, DenseSet<Value> &seen) {
     for (OpOperand &use : value.getUses()) {
       Operation *user = use.getOwner();
       bool isCondition = use.getOperandNumber() == 0 &&
-                         (isa<scf::ConditionOp, arith::SelectOp>(user) ||
+                         (hasRole(user, Role::LoopCondition, Role::Select) ||
                           user->getNumSuccessors() > 1);
-      if (isa<bufferization::DeallocOp, arith::AndIOp, arith::OrIOp,
-              arith::XOrIOp>(user) ||
-          (isCondition && isa<arith::SelectOp>(user) &&
+      if (hasRole(user, Role::DeallocList, Role::And, Role::Or, Role::Xor) ||
+          (isCondition && hasRole(user, Role::Select) &&
            user->getResult(0).getType().isInteger(1)))
         llvm::for_each(user->getResults(), follow);
-      else if (isa<scf::IfOp>(user)
+      else if (hasRole(user, Role::If)
                    ? user->getNumResults() != 0 || !onlyFrees(user)
                    : isCondition ||
                          !forEachForward(user, [&](Value from, Value to) {
@@ -170,13 +238,12 @@ BufferFacts::findFreeObstacle(const Group &group) const {
                       origins.empty() ? all.front() : origins.front(),
                       free->op};
     };
-    if (!isa<memref::DeallocOp, bufferization::DeallocOp>(free->op))
+    if (!hasRole(free->op, Role::Dealloc, Role::DeallocList))
       return because("is freed by " + quote(free->op));
     if (Operation *parent = timeline.getConcurrentParent(free->op->getBlock());
         parent && !parent->isAncestor(group.buffers.front()->op))
       return because("is freed inside " + quote(parent));
-    auto dealloc = dyn_cast<bufferization::DeallocOp>(free->op);
-    if (!dealloc || dealloc.use_empty())
+    if (free->op->use_empty())
       continue;
     if (names.empty())
       for (const Buffer *buffer : group.buffers)
@@ -184,7 +251,7 @@ BufferFacts::findFreeObstacle(const Group &group) const {
           return !names.contains(alias);
         }));
     for (auto [retained, flag] :
-         llvm::zip(dealloc.getRetained(), dealloc.getResults()))
+         llvm::zip(getDeallocList(free->op).retained, free->op->getResults()))
       if (names.contains(retained) && !onlyGuardsFrees(flag, flags))
         return because("has an ownership flag that decides more than frees");
   }
@@ -195,11 +262,10 @@ std::optional<Obstacle> BufferFacts::findSizeObstacle(const Buffer &buffer) {
   auto because = [&](std::string reason) {
     return Obstacle{std::move(reason), &buffer, buffer.op};
   };
-  auto alloc = cast<memref::AllocOp>(buffer.op);
-  MemRefType type = alloc.getType();
+  auto type = cast<MemRefType>(buffer.value.getType());
   if (!type.hasStaticShape())
     return because("has a dynamic shape");
-  if (!alloc.getSymbolOperands().empty())
+  if (buffer.op->getNumOperands() != 0)
     return because("has symbol operands");
   // It stands where a memory space does, but it may be a layout.
   if (Attribute space = type.getMemorySpace();
@@ -219,21 +285,28 @@ BufferFacts::findOwnArenaObstacle(const Buffer &buffer) const {
   auto because = [&](std::string reason, Operation *op = nullptr) {
     return Obstacle{std::move(reason), &buffer, op ? op : buffer.op};
   };
-  if (auto alloc = dyn_cast<memref::AllocOp>(buffer.op)) {
+  if (hasRole(buffer.op, Role::Alloc)) {
+    auto type = cast<MemRefType>(buffer.value.getType());
     if (std::optional<Obstacle> obstacle = findSizeObstacle(buffer))
       return obstacle;
-    if (!isContiguous(alloc.getType()))
+    if (!isContiguous(type))
       return because("has a layout that is not contiguous");
     // The packer needs the sum of all sizes to fit too.
-    if (*getByteSize(alloc.getType()) + getAlignment(alloc) >=
+    if (*getByteSize(type) + getAlignment(buffer.value) >=
         (uint64_t(1) << 62) / aliases.getBuffers().size())
       return because("has a size that could make the arena overflow 64 bits");
     if (!isa<FunctionOpInterface>(timeline.getRoot()))
       return because("is not in a function");
-    if (Operation *parent = timeline.getConcurrentParent(alloc->getBlock()))
+    if (Operation *parent = timeline.getConcurrentParent(buffer.getBlock()))
       return because("is allocated inside " + quote(parent) +
                          ", which may run in parallel",
                      parent);
+    if (Operation *op = model.getSuspension())
+      return because("is in a function that suspends, and returns before its "
+                     "work is done",
+                     op);
+    if (Operation *op = buffer.reach.isolated)
+      return because("is promised to be an allocation of its own", op);
   }
   return findLifetimeObstacle(buffer);
 }

@@ -12,6 +12,9 @@ namespace memlint {
 /// The op's name in single quotes, for a message.
 std::string quote(mlir::Operation *op);
 
+/// Tells the user to declare a function, as `@f`, or an op, in quotes.
+std::string adviseDeclaring(llvm::StringRef presumed);
+
 /// Why a buffer cannot be given static storage.
 struct Obstacle {
   /// Completes "%a ...", as in "has a dynamic shape".
@@ -47,6 +50,18 @@ public:
   /// An op that may use the buffer at a time that we cannot tell: it keeps the
   /// buffer or its address, or runs asynchronously. Null if there is none.
   mlir::Operation *findUntimedUse(const Buffer &buffer) const;
+
+  /// `before`, the name of what may keep the buffer, `after`, and then the
+  /// declaration that would settle it, if there is one.
+  std::string blameUntimedUse(const Buffer &buffer, llvm::StringRef before,
+                              llvm::StringRef after = "") const;
+
+  /// The function or op that is only presumed to borrow the buffer, or to make
+  /// it; empty if there is none.
+  std::string getPresumed(const Buffer &buffer) const;
+
+  /// Why the function may be called again while it is within `span`; or empty.
+  std::string findCallback(Span span) const;
 
   /// Whether an alias comes round a loop that the buffer is allocated in, so
   /// that two instances may be alive at once.
@@ -89,6 +104,13 @@ public:
 private:
   std::optional<Obstacle> findOwnArenaObstacle(const Buffer &buffer) const;
 
+  mlir::Operation *findKeeper(const Buffer &buffer) const;
+  Span extendToBarrier(const Buffer &buffer, Span span) const;
+
+  /// A buffer from outside has its address compared, and may be one of ours.
+  bool comparesStranger = false;
+  /// The times of the barriers that every thread passes once.
+  std::vector<Time> barriers;
   mutable std::vector<std::optional<Obstacle>> arenaObstacles;
 };
 

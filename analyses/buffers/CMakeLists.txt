@@ -9,17 +9,35 @@ target_sources(MemlintAnalyses PRIVATE
   Sizes.cpp
   Timeline.cpp
   UnitAnalysis.cpp
+  Waits.cpp
   Waste.cpp
+  models/AffineOps.cpp
+  models/ArithmeticOps.cpp
+  models/AsyncOps.cpp
+  models/BufferizationOps.cpp
+  models/ControlFlowOps.cpp
+  models/DeclaredEffects.cpp
+  models/DirectiveOps.cpp
+  models/Dma.cpp
+  models/GpuOps.cpp
+  models/LlvmOps.cpp
+  models/MemRefOps.cpp
+  models/PlainDialects.cpp
+  models/RuntimeFunctions.cpp
+  models/Table.cpp
+  models/VendorOps.cpp
   ownership/ApplySummary.cpp
   ownership/Blocks.cpp
   ownership/Conditions.cpp
   ownership/Containers.cpp
+  ownership/Contents.cpp
   ownership/Deallocs.cpp
   ownership/Diagrams.cpp
   ownership/Fixpoint.cpp
   ownership/Heap.cpp
   ownership/Interpreter.cpp
   ownership/Judge.cpp
+  ownership/LatentFaults.cpp
   ownership/Loops.cpp
   ownership/Machine.cpp
   ownership/Regions.cpp
@@ -27,5 +45,6 @@ target_sources(MemlintAnalyses PRIVATE
   ownership/Shapes.cpp
   ownership/Summarise.cpp
   ownership/Tasks.cpp
+  ownership/Terms.cpp
   ownership/Values.cpp
 )

@@ -4,27 +4,11 @@
 #define MEMLINT_ANALYSES_BUFFERS_CALLSUMMARY_H
 
 #include "analyses/buffers/Effects.h"
+#include "analyses/buffers/InputCondition.h"
 
 #include <vector>
 
 namespace memlint {
-
-/// A condition on a function's integer arguments, as a decision diagram.
-struct InputCondition {
-  /// Is `argument <= threshold`? A target is 0 for false, 1 for true, or 2 plus
-  /// the index of an earlier test.
-  struct Test {
-    unsigned argument;
-    int64_t threshold;
-    unsigned ifTrue, ifFalse;
-    bool operator==(const Test &) const = default;
-  };
-
-  std::vector<Test> tests;
-  unsigned root = 0;
-
-  bool operator==(const InputCondition &) const = default;
-};
 
 struct CallSummary {
   struct Result {
@@ -41,6 +25,7 @@ struct CallSummary {
       Sibling,
       Fresh,
       Global,
+      Lent,
       Foreign,
     };
     Kind kind = Untracked;
@@ -60,12 +45,36 @@ struct CallSummary {
     bool operator==(const Outcome &) const = default;
   };
 
-  struct Argument {
-    InputCondition usedIf;
+  /// What the callee has done with a buffer that its caller must respect.
+  struct Exposure {
     /// It may still be in use after the call.
     bool isHeld = false;
+    /// The result that is ready once that use has ended.
+    std::optional<unsigned> heldUntil;
     bool isAddressTaken = false;
+    bool isIsolated = false;
+    /// A test of what it holds may not go both ways.
+    bool mayHoldConstants = false;
+    /// For a result: it may not have the aligned pointer of its buffer.
+    bool isShifted = false;
+    /// As `EffectModel::getPresumed` gives it; or empty.
+    std::string presumed;
+    bool operator==(const Exposure &) const = default;
+  };
+
+  struct Argument : Exposure {
+    InputCondition usedIf;
+    /// For a token: the call waits for it before its own work is done.
+    bool isAwaited = false;
     bool operator==(const Argument &) const = default;
+  };
+
+  /// A fault that only some arguments set off.
+  struct LatentFault {
+    InputCondition happensIf;
+    /// The code is wrong whenever it runs, so a call that may run it is enough.
+    bool isUnconditional = false;
+    bool operator==(const LatentFault &) const = default;
   };
 
   /// Set if the function could not be summarised; then the rest is empty.
@@ -73,7 +82,15 @@ struct CallSummary {
   /// None if the function never returns.
   std::vector<Outcome> outcomes;
   std::vector<Argument> arguments;
-  unsigned resultCount = 0;
+  std::vector<Exposure> results;
+  /// Its work goes on after it has returned.
+  bool isCoroutine = false;
+  /// For a coroutine: the results that are ready only once its work is done.
+  std::vector<unsigned> completions;
+  /// Set if it may run code outside the file, to an `OutsideCall`'s function.
+  std::optional<std::string> callsOutside;
+  /// Only a private function has any.
+  std::vector<LatentFault> latentFaults;
 
   bool operator==(const CallSummary &) const = default;
 };

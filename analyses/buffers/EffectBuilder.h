@@ -5,6 +5,7 @@
 #define MEMLINT_ANALYSES_BUFFERS_EFFECTBUILDER_H
 
 #include "analyses/buffers/Effects.h"
+#include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 namespace memlint {
@@ -14,40 +15,37 @@ public:
   EffectBuilder(EffectModel &model, const Timeline &timeline,
                 SummaryLookup summaries, const Declarations &declarations);
 
-  static bool isPointer(mlir::Type type) {
-    return type.getAbstractType().getName() == "llvm.ptr";
-  }
-
 private:
-  void add(Effect::Kind kind, mlir::Value value, mlir::Value source = {});
-  void addUse(mlir::Value value);
-  void define(mlir::Value value, Storage storage,
-              Allocator allocator = Allocator::MemRef);
   bool carries(mlir::Value value) const { return model.carriesBuffer(value); }
 
   void describe(mlir::Operation *op);
+  void record(mlir::Operation *op);
   void describeRegionArguments(mlir::Operation *op);
   void describeOperands(mlir::Operation *op);
-  bool describeKnownOp(mlir::Operation *op);
+  bool describeForwarding(mlir::Operation *op);
   bool describeContainerAccess(mlir::Operation *op);
   void describeDeclared(mlir::Operation *op, mlir::ValueRange inputs,
                         const Declaration &declaration, Allocator allocator);
   void describeCall(mlir::CallOpInterface call);
+  bool describeRuntimeCall(mlir::CallOpInterface call, llvm::StringRef callee);
+  void describeByConvention(mlir::CallOpInterface call);
   void describeSummary(mlir::CallOpInterface call, const CallSummary &summary);
-  void describeByInterfaces(mlir::Operation *op);
-  void describeUnaffected(mlir::Operation *op, mlir::Value operand,
-                          bool isPure);
+  void describeKernelLaunch(mlir::Operation *op);
   const Declaration *findDeclaration(mlir::Operation *op) const;
+  mlir::Operation *findCallee(mlir::CallOpInterface call);
   void findContainer(mlir::Value value);
+  void findPostponedOps();
 
   EffectModel &model;
+  const Timeline &timeline;
   mlir::Operation *root;
   SummaryLookup summaries;
   const Declarations &declarations;
-  /// For the op at hand: its carrying operands, and what explains its results.
-  llvm::SmallVector<mlir::Value> operands;
-  llvm::SmallDenseSet<mlir::Value> explained;
-  llvm::SmallVector<Effect> defines;
+  mlir::SymbolTableCollection symbolTables;
+  /// Tasks and calls whose work waits for something that a later op does.
+  llvm::DenseSet<mlir::Operation *> postponed;
+  /// For the op at hand.
+  EffectList list;
   bool isStale = false;
 };
 

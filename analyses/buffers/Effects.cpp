@@ -2,21 +2,11 @@
 
 #include "analyses/buffers/CallSummary.h"
 #include "analyses/buffers/EffectBuilder.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Async/IR/Async.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
 namespace memlint {
-
-bool isBufferType(Type type) {
-  if (auto future = dyn_cast<async::ValueType>(type))
-    type = future.getValueType();
-  return isa<MemRefType, UnrankedMemRefType>(type);
-}
 
 std::string getSymbolPath(SymbolRefAttr symbol) {
   std::string path = symbol.getRootReference().str();
@@ -47,24 +37,11 @@ bool isDeallocHelperCall(Operation *op) {
 }
 
 std::string getGlobalName(Operation *op) {
-  auto get = dyn_cast<memref::GetGlobalOp>(op);
-  return get ? llvm::formatv("{0} : {1}", Attribute(get.getNameAttr()),
-                             Type(get.getType()))
+  return hasRole(op, Role::GetGlobal)
+             ? llvm::formatv("{0} : {1}", Attribute(getGlobalSymbol(op)),
+                             op->getResult(0).getType())
                    .str()
              : "";
-}
-
-bool movesAddress(Operation *op) {
-  auto view = dyn_cast_if_present<memref::ViewOp>(op);
-  return view && !matchPattern(view.getByteShift(), m_Zero());
-}
-
-Value getAccessedMemRef(Operation *op) {
-  if (isa<memref::LoadOp, affine::AffineLoadOp>(op))
-    return op->getOperand(0);
-  if (isa<memref::StoreOp, affine::AffineStoreOp>(op))
-    return op->getOperand(1);
-  return {};
 }
 
 EffectModel::EffectModel(const Timeline &timeline, SummaryLookup summaries,
@@ -81,8 +58,8 @@ ArrayRef<Effect> EffectModel::getEffects(Operation *op) const {
 Value EffectModel::getContainer(Value value) const {
   if (containers.empty())
     return {};
-  while (auto cast = value.getDefiningOp<memref::CastOp>())
-    value = cast.getSource();
+  while (Operation *cast = getDefiningOp(value, Role::Cast))
+    value = cast->getOperand(0);
   return containers.contains(value) ? value : Value();
 }
 
@@ -105,6 +82,20 @@ SmallVector<std::string, 1> EffectModel::getGlobals(Value value) const {
     for (const CallSummary::Outcome &outcome : summary->outcomes)
       add(outcome.results[result.getResultNumber()].global);
   return names;
+}
+
+std::string EffectModel::getPresumed(Operation *op, Value value) const {
+  if (const CallSummary *summary = getSummary(op)) {
+    if (value.getDefiningOp() == op)
+      return summary->results[cast<OpResult>(value).getResultNumber()].presumed;
+    for (auto [input, argument] : llvm::zip(
+             cast<CallOpInterface>(op).getArgOperands(), summary->arguments))
+      if (input == value && !argument.presumed.empty())
+        return argument.presumed;
+  }
+  std::string callee = getCalleeName(op);
+  return callee.empty() ? ("'" + op->getName().getStringRef() + "'").str()
+                        : "@" + callee;
 }
 
 Value EffectModel::stripViews(Value value) const {

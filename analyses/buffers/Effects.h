@@ -1,65 +1,15 @@
-// The one model of what each op does to buffers.
-//
-// A value carries a buffer if it is a memref, or an address that was taken
-// from one. An op that the model does not know may use, keep or free what it
-// is given, and its results may alias anything.
+// What each op of a unit does to buffers, from the table in models/, the
+// user's declarations and the callees' summaries. An op that none of them knows
+// may use, keep or free what it is given, and its results may alias anything.
 
 #ifndef MEMLINT_ANALYSES_BUFFERS_EFFECTS_H
 #define MEMLINT_ANALYSES_BUFFERS_EFFECTS_H
 
 #include "analyses/buffers/Timeline.h"
 #include "analyses/buffers/UnitAnalysis.h"
+#include "analyses/buffers/models/Effect.h"
 
 namespace memlint {
-
-enum class Storage : uint8_t {
-  Heap,
-  Stack,
-  Global,
-  /// Borrowed from the caller.
-  Argument,
-  /// From an op or a load that we cannot see through.
-  Foreign,
-};
-
-/// Decides which op frees a heap buffer.
-enum class Allocator : uint8_t { MemRef, Gpu, Other };
-
-struct Effect {
-  enum Kind : uint8_t {
-    /// `value` is a buffer that no earlier value names.
-    Define,
-    /// `value` is `source`, or a part of it.
-    View,
-    /// `value` may be `source`, depending on the path.
-    Forward,
-    Read,
-    Write,
-    /// Looks at sizes or at the address, and not at the contents.
-    Inspect,
-    TakeAddress,
-    /// Tests whether it is the same buffer as others, to decide what to free.
-    Compare,
-    /// Starts a use that may go on after the op, as a DMA does.
-    Hold,
-    Free,
-    /// May keep `value`, or free it.
-    Capture,
-    Return,
-    /// Stores `source` in the container `value`.
-    Put,
-    /// Loads `value` from the container `source`.
-    Get,
-  };
-
-  Kind kind;
-  Storage storage = Storage::Foreign;
-  Allocator allocator = Allocator::MemRef;
-  mlir::Value value;
-  mlir::Value source;
-};
-
-bool isBufferType(mlir::Type type);
 
 /// Without `@`, and with `::` between the parts of a nested symbol.
 std::string getSymbolPath(mlir::SymbolRefAttr symbol);
@@ -74,12 +24,12 @@ bool isDeallocHelperCall(mlir::Operation *op);
 /// `@name : type` for a `memref.get_global`; empty for any other op.
 std::string getGlobalName(mlir::Operation *op);
 
-/// Whether the op, which may be null, gives a view with another aligned
-/// pointer.
-bool movesAddress(mlir::Operation *op);
-
-/// The memref that a load or a store accesses; null for any other op.
-mlir::Value getAccessedMemRef(mlir::Operation *op);
+/// A call that may run code outside the file, which may call back in.
+struct OutsideCall {
+  mlir::Operation *op;
+  /// The undeclared function that it reaches, with its `@`; or empty.
+  std::string function;
+};
 
 class EffectModel {
 public:
@@ -118,12 +68,39 @@ public:
   /// The value with every view of it undone.
   mlir::Value stripViews(mlir::Value value) const;
 
+  /// Whether the value may have another aligned pointer than its source.
+  bool isShifted(mlir::Value value) const { return shifted.contains(value); }
+
+  /// For a `Presume` effect: the function, as `@f`, or the op, in quotes, that
+  /// the user would have to declare.
+  std::string getPresumed(mlir::Operation *op, mlir::Value value) const;
+
+  /// Whether the op stops the program, so that nothing after it can leak.
+  bool isDeadEnd(mlir::Operation *op) const { return deadEnds.contains(op); }
+
+  /// Whether the op's effects are those that the user or a runtime declares.
+  bool isDeclared(mlir::Operation *op) const { return declared.contains(op); }
+
+  /// Whether the op calls a function of which nothing is known but its type.
+  bool isExternalCall(mlir::Operation *op) const {
+    return externalCalls.contains(op);
+  }
+
+  /// An op at which the unit returns, to go on later; null if there is none.
+  mlir::Operation *getSuspension() const { return suspension; }
+
+  /// In time order.
+  llvm::ArrayRef<OutsideCall> getOutsideCalls() const { return outsideCalls; }
+
 private:
   friend class EffectBuilder;
 
   std::vector<Effect> effects;
   llvm::DenseMap<mlir::Operation *, std::pair<unsigned, unsigned>> slices;
-  llvm::DenseSet<mlir::Value> addresses, containers, scratch;
+  llvm::DenseSet<mlir::Value> addresses, containers, scratch, shifted;
+  llvm::DenseSet<mlir::Operation *> deadEnds, declared, externalCalls;
+  mlir::Operation *suspension = nullptr;
+  std::vector<OutsideCall> outsideCalls;
   llvm::DenseMap<mlir::Operation *, SummaryRef> summaries;
 };
 

@@ -1,11 +1,9 @@
 #include "analyses/buffers/Forwarding.h"
 
 #include "analyses/buffers/Timeline.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Async/IR/Async.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
@@ -17,7 +15,7 @@ bool hasForwardingRegions(Operation *op) {
   RegionKind kind = getRegionKind(op);
   return kind == RegionKind::Branch || kind == RegionKind::Scope ||
          kind == RegionKind::For || kind == RegionKind::While ||
-         isa<async::ExecuteOp>(op);
+         hasRole(op, Role::Task);
 }
 
 bool forEachForward(Operation *op, function_ref<void(Value, Value)> visit) {
@@ -31,17 +29,21 @@ bool forEachForward(Operation *op, function_ref<void(Value, Value)> visit) {
     return pair(from, loop->getResults());
   };
 
-  if (auto select = dyn_cast<arith::SelectOp>(op)) {
-    visit(select.getTrueValue(), select);
-    visit(select.getFalseValue(), select);
+  if (hasRole(op, Role::Select)) {
+    visit(op->getOperand(1), op->getResult(0));
+    visit(op->getOperand(2), op->getResult(0));
     return true;
   }
-  if (isa<scf::ForOp, affine::AffineForOp>(op))
-    return enterOrLeave(cast<LoopLikeOpInterface>(op).getInits(), op);
-  if (auto loop = dyn_cast<scf::WhileOp>(op))
-    return pair(loop.getInits(), loop.getBeforeArguments());
-  if (auto task = dyn_cast<async::ExecuteOp>(op))
-    return pair(task.getBodyOperands(), task.getBody()->getArguments());
+  if (op->getNumRegions() != 0) {
+    Region &first = op->getRegion(0);
+    RegionKind kind = getRegionKind(op);
+    if (kind == RegionKind::For)
+      return enterOrLeave(cast<LoopLikeOpInterface>(op).getInits(), op);
+    // A task's tokens come before the values that it hands to its region.
+    if (kind == RegionKind::While || hasRole(op, Role::Task))
+      return pair(op->getOperands().take_back(first.getNumArguments()),
+                  first.getArguments());
+  }
   if (!op->hasTrait<OpTrait::IsTerminator>())
     return false;
 
@@ -57,15 +59,14 @@ bool forEachForward(Operation *op, function_ref<void(Value, Value)> visit) {
   Operation *parent = op->getParentOp();
   if (op->getNumSuccessors() != 0 || !hasForwardingRegions(parent))
     return false;
-  if (auto loop = dyn_cast<scf::WhileOp>(parent)) {
-    auto condition = dyn_cast<scf::ConditionOp>(op);
-    if (!condition)
-      return pair(op->getOperands(), loop.getBeforeArguments());
-    pair(condition.getArgs(), loop.getAfterArguments());
-    return pair(condition.getArgs(), loop.getResults());
+  if (getRegionKind(parent) == RegionKind::While) {
+    if (!hasRole(op, Role::LoopCondition))
+      return pair(op->getOperands(), parent->getRegion(0).getArguments());
+    pair(op->getOperands().drop_front(), parent->getRegion(1).getArguments());
+    return pair(op->getOperands().drop_front(), parent->getResults());
   }
-  if (auto task = dyn_cast<async::ExecuteOp>(parent))
-    return pair(op->getOperands(), task.getBodyResults());
+  if (hasRole(parent, Role::Task))
+    return pair(op->getOperands(), parent->getResults().drop_front());
   if (getRegionKind(parent) == RegionKind::For)
     return enterOrLeave(op->getOperands(), parent);
   return pair(op->getOperands(), parent->getResults());
@@ -84,16 +85,16 @@ SmallVector<BlockArgument> getUnexplainedArguments(Operation *op) {
   return arguments;
 }
 
-bool isDeadEnd(Operation *op) {
-  if (auto call = dyn_cast<func::CallOp>(op))
-    return llvm::is_contained({"abort", "exit", "_exit"}, call.getCallee());
-  return op->hasTrait<OpTrait::IsTerminator>() &&
-         op->getName().stripDialect() == "unreachable";
+llvm::iota_range<unsigned> getTakenSuccessors(Operation *terminator) {
+  unsigned count = terminator->getNumSuccessors();
+  return count > 1 && hasRole(terminator, Role::Suspend) ? llvm::seq(1U, 2U)
+                                                         : llvm::seq(count);
 }
 
 bool isExit(Operation *op, Operation *root) {
   return op->getParentOp() == root && op->getNumSuccessors() == 0 &&
-         op->hasTrait<OpTrait::IsTerminator>() && !isDeadEnd(op);
+         op->hasTrait<OpTrait::IsTerminator>() &&
+         !hasRole(op, Role::Unreachable);
 }
 
 } // namespace memlint

@@ -20,8 +20,9 @@ bool forEachForward(mlir::Operation *op,
 llvm::SmallVector<mlir::BlockArgument>
 getUnexplainedArguments(mlir::Operation *op);
 
-/// Whether the op stops the program, so that nothing after it can leak.
-bool isDeadEnd(mlir::Operation *op);
+/// The successors that control can really take. A coroutine that suspends goes
+/// on where it resumes: its other edges only set it aside, or destroy it.
+llvm::iota_range<unsigned> getTakenSuccessors(mlir::Operation *terminator);
 
 /// Whether the op is a registered terminator that returns from `root`.
 bool isExit(mlir::Operation *op, mlir::Operation *root);

@@ -1,8 +1,8 @@
 #include "analyses/buffers/Hoisting.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
@@ -10,6 +10,31 @@ namespace memlint {
 
 static constexpr unsigned maxMovedOps = 16;
 static constexpr unsigned maxSizeDepth = 6;
+
+/// MLIR calls some ops speculatable that divide by an operand.
+static bool cannotTrap(Operation *op) {
+  Role role = getRole(op);
+  if (isDivision(role))
+    return getConstantIntValue(op->getOperand(1)) > 0;
+  if (role >= Role::AffineApply && role <= Role::AffineMax)
+    return llvm::all_of(getAffineMap(op).getResults(), [](AffineExpr expr) {
+      return !expr.walk([](AffineExpr part) {
+                    auto binary = dyn_cast<AffineBinaryOpExpr>(part);
+                    if (!binary || part.getKind() == AffineExprKind::Add ||
+                        part.getKind() == AffineExprKind::Mul)
+                      return WalkResult::advance();
+                    auto divisor =
+                        dyn_cast<AffineConstantExpr>(binary.getRHS());
+                    return divisor && divisor.getValue() > 0
+                               ? WalkResult::advance()
+                               : WalkResult::interrupt();
+                  })
+                  .wasInterrupted();
+    });
+  return isPure(op) &&
+         (isIntegerArithmetic(role) || matchPattern(op, m_Constant()) ||
+          hasRole(op, Role::Select, Role::Compare, Role::Dim, Role::Cast));
+}
 
 /// Adds `op` after the ops in the loop that its operands need, if all can move.
 static bool collectInvariant(Operation *op, Operation *loop, unsigned depth,
@@ -20,7 +45,7 @@ static bool collectInvariant(Operation *op, Operation *loop, unsigned depth,
         llvm::is_contained(moved, source))
       continue;
     if (!source || source->getNumRegions() != 0 ||
-        source->getNumResults() != 1 || !isPure(source) ||
+        source->getNumResults() != 1 || !isMemoryEffectFree(source) ||
         depth + moved.size() == maxMovedOps ||
         !collectInvariant(source, loop, depth + 1, moved))
       return false;
@@ -33,24 +58,29 @@ static bool mayBeNegative(Value size, unsigned depth = 0) {
   Operation *op = size.getDefiningOp();
   if (std::optional<int64_t> constant = getConstantIntValue(size))
     return *constant < 0;
-  if (!op || isa<memref::DimOp>(op) || !isMemoryEffectFree(op))
+  if (!op || hasRole(op, Role::Dim) || !isMemoryEffectFree(op))
     return false;
-  StringRef name = op->getName().stripDialect();
   auto mayBe = [&](Value operand) { return mayBeNegative(operand, depth + 1); };
-  return depth == maxSizeDepth || name.starts_with("sub") ||
-         isa<affine::AffineApplyOp, affine::AffineMinOp>(op) ||
-         (name.starts_with("maxs") ? llvm::all_of(op->getOperands(), mayBe)
-                                   : llvm::any_of(op->getOperands(), mayBe));
+  return depth == maxSizeDepth ||
+         hasRole(op, Role::Sub, Role::AffineApply, Role::AffineMin) ||
+         (hasRole(op, Role::MaxSigned)
+              ? llvm::all_of(op->getOperands(), mayBe)
+              : llvm::any_of(op->getOperands(), mayBe));
 }
 
 static bool alwaysRuns(Operation *loop, Operation *op) {
-  if (isa<scf::WhileOp>(loop))
+  if (getRegionKind(loop) == RegionKind::While)
     return loop->getRegion(0).isAncestor(op->getParentRegion());
-  if (auto counted = dyn_cast<affine::AffineForOp>(loop))
-    return counted.hasConstantBounds() &&
-           counted.getConstantLowerBound() < counted.getConstantUpperBound();
-  std::optional<APInt> count = cast<scf::ForOp>(loop).getStaticTripCount();
-  return count && !count->isZero();
+  auto getConstant = [](const LoopRange::Bound &bound) {
+    return !bound.map ? getConstantIntValue(bound.operands[0])
+           : bound.map.isSingleConstant()
+               ? std::optional(bound.map.getSingleConstantResult())
+               : std::nullopt;
+  };
+  LoopRange range = getLoopRange(loop);
+  std::optional<int64_t> lower = getConstant(range.lower);
+  return lower && lower < getConstant(range.upper) &&
+         (!range.isUnsigned || lower >= 0);
 }
 
 static std::string findObstacleToSharing(const BufferFacts &facts,
@@ -61,8 +91,10 @@ static std::string findObstacleToSharing(const BufferFacts &facts,
     return obstacle->reason;
   if (reach.addressTaken)
     return "has its address observed";
-  if (Operation *use = facts.findUntimedUse(buffer))
-    return "may be kept by " + quote(use);
+  if (facts.findUntimedUse(buffer))
+    return facts.blameUntimedUse(buffer, "may be kept by ");
+  if (buffer.visibility == Visibility::Workgroup)
+    return "is shared by threads that may be in different iterations";
   const Group &group = facts.aliases.getGroup(buffer);
   if (group.buffers.size() > 1)
     return "shares a free with " +
@@ -80,6 +112,10 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
   hoisting.loop = loop.op;
   if (!collectInvariant(buffer.op, loop.op, 0, hoisting.moved))
     return "has a size that changes from one iteration to the next";
+  for (Operation *op : ArrayRef(hoisting.moved).drop_back())
+    if (!cannotTrap(op))
+      return "has a size from " + quote(op) +
+             ", which may trap if it runs early";
   if (buffer.op->getNumOperands() != 0)
     for (Operation *parent = buffer.op->getParentOp(); parent != loop.op;
          parent = parent->getParentOp())
@@ -98,12 +134,11 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
   if (std::optional<Obstacle> obstacle = facts.findFreeObstacle(inside))
     return obstacle->reason;
 
-  auto forwarding = dyn_cast<scf::WhileOp>(loop.op);
-  if (!forwarding)
+  if (getRegionKind(loop.op) != RegionKind::While)
     return "";
   DenseSet<Value> aliases(llvm::from_range,
                           facts.aliases.getAliases(buffer.value));
-  for (Value passed : forwarding.getConditionOp().getArgs()) {
+  for (Value passed : loop.op->getRegion(0).front().back().getOperands()) {
     if (!aliases.contains(passed))
       continue;
     hoisting.isResult = true;
@@ -119,7 +154,7 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
 std::optional<Hoisting> findHoisting(const BufferFacts &facts,
                                      const Buffer &buffer) {
   const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
-  if (!loop || !isa<memref::AllocOp>(buffer.op) ||
+  if (!loop || !hasRole(buffer.op, Role::Alloc) ||
       facts.model.isScratch(buffer.value))
     return std::nullopt;
 

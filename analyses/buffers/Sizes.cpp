@@ -1,5 +1,6 @@
 #include "analyses/buffers/Sizes.h"
 
+#include "analyses/buffers/models/Ops.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -10,7 +11,6 @@ namespace memlint {
 namespace {
 
 constexpr uint64_t pointerBytes = 8;
-constexpr uint64_t mallocAlignment = 16;
 constexpr uint64_t maxBytes = std::numeric_limits<int64_t>::max();
 
 struct ElementLayout {
@@ -117,12 +117,14 @@ bool isContiguous(MemRefType type) {
 }
 
 uint64_t getAlignment(Value alloc) {
-  if (auto attribute =
-          alloc.getDefiningOp()->getAttrOfType<IntegerAttr>("alignment"))
-    return std::max<int64_t>(attribute.getInt(), 1);
+  Operation *op = alloc.getDefiningOp();
+  auto attribute = op->getAttrOfType<IntegerAttr>("alignment");
   std::optional<ElementLayout> element =
       getElementLayout(cast<MemRefType>(alloc.getType()).getElementType());
-  return std::max(mallocAlignment, element ? element->alignment : 1);
+  return std::max<uint64_t>(attribute ? std::max<int64_t>(attribute.getInt(), 1)
+                            : hasRole(op, Role::Alloca) ? 1
+                                                        : mallocAlignment,
+                            element ? element->alignment : 1);
 }
 
 std::string formatBytes(uint64_t bytes) {

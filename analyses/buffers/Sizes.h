@@ -25,7 +25,10 @@ std::optional<uint64_t> getElementSpan(mlir::MemRefType type);
 /// Whether the elements lie in row-major order from offset 0, with no gaps.
 bool isContiguous(mlir::MemRefType type);
 
-/// The alloc's attribute, or else what malloc and the element type give it.
+constexpr uint64_t mallocAlignment = 16;
+
+/// The alloc's attribute, or else what its allocator gives it. It is never less
+/// than the element's own.
 uint64_t getAlignment(mlir::Value alloc);
 
 /// Such as `12 B` or `1.5 KiB`.

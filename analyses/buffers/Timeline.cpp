@@ -1,33 +1,12 @@
 #include "analyses/buffers/Timeline.h"
 
 #include "mlir/Analysis/CFGLoopInfo.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 
 namespace memlint {
-
-RegionKind getRegionKind(Operation *op) {
-  if (isa<scf::IfOp, scf::IndexSwitchOp, affine::AffineIfOp>(op))
-    return RegionKind::Branch;
-  if (isa<scf::ExecuteRegionOp, memref::AllocaScopeOp>(op))
-    return RegionKind::Scope;
-  if (isa<scf::ForOp, affine::AffineForOp>(op))
-    return RegionKind::For;
-  if (isa<scf::WhileOp>(op))
-    return RegionKind::While;
-  if (!op->isRegistered())
-    return RegionKind::Unknown;
-  static constexpr StringRef synchronous[] = {"linalg", "scf",    "affine",
-                                              "memref", "vector", "tensor"};
-  return llvm::is_contained(synchronous, op->getName().getDialectNamespace())
-             ? RegionKind::Parallel
-             : RegionKind::Detached;
-}
 
 /// A region's blocks in reverse post order, by the header of their innermost
 /// cycle. A header is listed under the cycle around its own.

@@ -4,6 +4,7 @@
 #ifndef MEMLINT_ANALYSES_BUFFERS_TIMELINE_H
 #define MEMLINT_ANALYSES_BUFFERS_TIMELINE_H
 
+#include "analyses/buffers/models/Ops.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -12,25 +13,6 @@
 #include <vector>
 
 namespace memlint {
-
-/// How an op runs its regions. The loop interfaces do not tell sequential
-/// loops from the rest, so the ops that we understand are listed.
-enum class RegionKind {
-  /// At most one region, once.
-  Branch,
-  /// Its region, exactly once.
-  Scope,
-  For,
-  While,
-  /// Perhaps many times at once, and done when the op ends.
-  Parallel,
-  /// A registered op whose regions may still run after it.
-  Detached,
-  /// An op of an unknown dialect.
-  Unknown,
-};
-
-RegionKind getRegionKind(mlir::Operation *op);
 
 using Time = unsigned;
 

@@ -23,8 +23,16 @@ SummaryRef getInitialSummary() {
   return summary;
 }
 
+SummaryRef dropLatentFaults(const SummaryRef &summary) {
+  if (!summary || summary->latentFaults.empty())
+    return summary;
+  auto copy = std::make_shared<CallSummary>(*summary);
+  copy->latentFaults.clear();
+  return copy;
+}
+
 static bool mayRunConcurrently(Operation *op, Operation *root) {
-  if (op->getName().getDialectNamespace() != "func")
+  if (!hasRole(op, Role::Call))
     return true;
   for (op = op->getParentOp(); op && op != root; op = op->getParentOp())
     if (getRegionKind(op) >= RegionKind::Parallel)
@@ -35,13 +43,14 @@ static bool mayRunConcurrently(Operation *op, Operation *root) {
 std::vector<CallEdge> collectCallEdges(const ParsedUnit &unit) {
   llvm::MapVector<Attribute, CallEdge> edges;
   Operation *root = unit.getRoot();
+  bool suspends = false;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    suspends |= hasRole(op, Role::Suspend);
     // Only these can name a function; the rest have attributes of no interest.
     bool isCall = isa<CallOpInterface>(op);
-    if (op->isRegistered() && !isCall && !isa<SymbolUserOpInterface>(op) &&
-        op->getName().getStringRef() != "gpu.launch_func")
-      return;
-    if (op->getName().getStringRef() == "memref.get_global")
+    if ((op->isRegistered() && !isCall && !isa<SymbolUserOpInterface>(op) &&
+         !isDeviceOp(op)) ||
+        hasRole(op, Role::GetGlobal))
       return;
     auto add = [&](SymbolRefAttr symbol) {
       CallEdge &edge = edges[symbol];
@@ -60,6 +69,8 @@ std::vector<CallEdge> collectCallEdges(const ParsedUnit &unit) {
   });
   std::vector<CallEdge> found;
   llvm::append_range(found, llvm::make_second_range(edges));
+  for (CallEdge &edge : found)
+    edge.isConcurrent |= suspends;
   return found;
 }
 
@@ -79,6 +90,10 @@ bool UnitAnalysis::hasFree() const {
 
 bool UnitAnalysis::allocates() const {
   return llvm::any_of(facts->aliases.getBuffers(), BufferFacts::isHeapAlloc);
+}
+
+const Triggers &UnitAnalysis::getTriggers() const {
+  return facts->ownership.triggers;
 }
 
 unsigned UnitAnalysis::countDoubts() const {

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_BUFFERS_UNITANALYSIS_H
 #define MEMLINT_ANALYSES_BUFFERS_UNITANALYSIS_H
 
-#include "analyses/buffers/Declarations.h"
+#include "analyses/buffers/models/Declarations.h"
 #include "analyses/source/ParsedUnit.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -27,6 +27,24 @@ bool isSameSummary(const SummaryRef &lhs, const SummaryRef &rhs);
 /// it may keep or free its arguments, and its results may alias anything.
 SummaryRef getUnknownSummary();
 
+/// The summary without its latent faults, which would not settle in a cycle.
+SummaryRef dropLatentFaults(const SummaryRef &summary);
+
+/// Says that a call may set off a fault that is latent in its callee.
+struct Trigger {
+  std::string callee;
+  unsigned fault = 0;
+  /// Set if it does so only for some arguments of the caller's own.
+  std::optional<unsigned> latent;
+};
+
+/// What a unit's calls mean for the latent faults of its callees.
+struct Triggers {
+  std::vector<Trigger> triggers;
+  /// The callees with latent faults, if every call to them was judged.
+  std::vector<std::string> judged;
+};
+
 /// A use of a function's symbol.
 struct CallEdge {
   /// The symbol's path without `@`, with `::` between the parts of a nested
@@ -44,8 +62,7 @@ struct CallEdge {
 /// The unit's symbol uses, each callee once. It also reads unverified IR.
 std::vector<CallEdge> collectCallEdges(const ParsedUnit &unit);
 
-/// Gives a callee's summary, or null for a declaration, which by convention
-/// borrows its arguments and returns fresh buffers.
+/// Gives a callee's summary, or null for a declaration.
 using SummaryLookup = llvm::function_ref<SummaryRef(llvm::StringRef callee)>;
 
 /// Functions that call each other in a cycle start from this summary of a
@@ -73,6 +90,8 @@ public:
 
   /// Whether `planMemory` gives a plan.
   bool allocates() const;
+
+  const Triggers &getTriggers() const;
 
   /// The number of ops at which an error is possible but was not proved, and so
   /// is not reported. A fix must not raise it.

@@ -1,7 +1,6 @@
 #include "analyses/buffers/Waste.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -31,7 +30,7 @@ static bool onlyWrites(Operation *op, const llvm::SetVector<Value> &aliases) {
 std::optional<SmallVector<Operation *>> findDeadOps(const BufferFacts &facts,
                                                     const Buffer &buffer) {
   if (buffer.reach.read || buffer.reach.returned ||
-      !isa<memref::AllocOp>(buffer.op) || !isSettled(facts, buffer) ||
+      !hasRole(buffer.op, Role::Alloc) || !isSettled(facts, buffer) ||
       facts.model.isScratch(buffer.value))
     return std::nullopt;
 
@@ -50,11 +49,11 @@ std::optional<SmallVector<Operation *>> findDeadOps(const BufferFacts &facts,
     auto isUnneeded = [&](Value result) {
       return aliases.contains(result) || result.use_empty();
     };
-    if (auto dealloc = dyn_cast<bufferization::DeallocOp>(user)) {
+    if (hasRole(user, Role::DeallocList)) {
       if (llvm::any_of(user->getOperands(), [&](Value operand) {
             return aliases.contains(operand) &&
                    (!facts.model.hasEffect(user, Effect::Free, operand) ||
-                    llvm::is_contained(dealloc.getRetained(), operand));
+                    llvm::is_contained(getDeallocList(user).retained, operand));
           }))
         return std::nullopt;
     } else if (onlyWrites(user, aliases) ||
@@ -62,7 +61,7 @@ std::optional<SmallVector<Operation *>> findDeadOps(const BufferFacts &facts,
                 isMemoryEffectFree(user) &&
                 llvm::all_of(user->getResults(), isUnneeded))) {
       dead.push_back(user);
-    } else if (!isa<memref::DeallocOp>(user)) {
+    } else if (!hasRole(user, Role::Dealloc)) {
       return std::nullopt;
     }
   }
@@ -74,11 +73,28 @@ static const FreeSite *findSoleFree(const BufferFacts &facts,
                                     const Buffer &buffer, Block *block) {
   const FreeSite *free = buffer.reach.free;
   return free && !buffer.reach.hasSeveralFrees && !buffer.reach.returned &&
-                 !buffer.reach.compared && isa<memref::DeallocOp>(free->op) &&
+                 !buffer.reach.compared && hasRole(free->op, Role::Dealloc) &&
                  free->block == block && isSettled(facts, buffer) &&
                  facts.model.stripViews(free->value) == buffer.value
              ? free
              : nullptr;
+}
+
+/// Whether the op may write to memory that no buffer of the unit names, or let
+/// another thread do so.
+static bool mayWriteElsewhere(Operation *op) {
+  if (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
+      isMemoryEffectFree(op) || hasRole(op, Role::Assert))
+    return false;
+  auto interface = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!interface)
+    return true;
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  interface.getEffects(effects);
+  return llvm::any_of(effects, [&](const MemoryEffects::EffectInstance &one) {
+    return isa<MemoryEffects::Write, MemoryEffects::Free>(one.getEffect()) &&
+           !(one.getValue() && isBufferType(one.getValue().getType()));
+  });
 }
 
 /// Whether nothing can change the clone or its source while the clone is used.
@@ -101,24 +117,24 @@ static bool staysEqual(const BufferFacts &facts, const Buffer &clone,
                                   (isShared(origin) || origin->isMixed));
                         });
   };
-  return llvm::none_of(
-      facts.timeline.getOps().slice(begin + 1, end - begin),
-      [&](Operation *op) {
-        return llvm::any_of(facts.model.getEffects(op), mayChangeEither) ||
-               (isShared(&source) && op->getNumRegions() == 0 &&
-                hasUnknownEffects(op));
-      });
+  return llvm::none_of(facts.timeline.getOps().slice(begin + 1, end - begin),
+                       [&](Operation *op) {
+                         return llvm::any_of(facts.model.getEffects(op),
+                                             mayChangeEither) ||
+                                (isShared(&source) && mayWriteElsewhere(op));
+                       });
 }
 
 const FreeSite *findFreeOfRedundantClone(const BufferFacts &facts,
                                          const Buffer &buffer) {
-  auto clone = dyn_cast<bufferization::CloneOp>(buffer.op);
-  const Buffer *source =
-      clone ? facts.aliases.findBuffer(clone.getInput()) : nullptr;
-  if (!source || clone.getType() != clone.getInput().getType() ||
-      source->isMixed || source->reach.hasSeveralFrees ||
-      buffer.reach.hasSeveralFrees || facts.getVerdict(*source).hasError ||
-      facts.getVerdict(buffer).hasError)
+  Operation *clone = buffer.op;
+  const Buffer *source = hasRole(clone, Role::Clone)
+                             ? facts.aliases.findBuffer(clone->getOperand(0))
+                             : nullptr;
+  if (!source || buffer.value.getType() != source->value.getType() ||
+      buffer.reach.isolated || facts.model.getSuspension() || source->isMixed ||
+      source->reach.hasSeveralFrees || buffer.reach.hasSeveralFrees ||
+      facts.getVerdict(*source).hasError || facts.getVerdict(buffer).hasError)
     return nullptr;
 
   // The clone can take over a source that is done with.

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -84,9 +85,27 @@ void CallGraph::addCallees(BitVector &units) const {
   }
 }
 
-CallGraph::Reach CallGraph::findReach() const {
-  Reach reach{BitVector(records.size()), BitVector(records.size())};
+std::vector<SmallVector<CallGraph::Mention, 1>>
+CallGraph::findMentions() const {
+  std::vector<SmallVector<Mention, 1>> mentions(records.size());
   for (auto [unit, record] : enumerate(records)) {
+    StringSet<> callees;
+    for (const CallEdge &call : record->calls)
+      if (!call.isAddressTaken)
+        callees.insert(call.callee);
+    for (auto [name, target] : zip_equal(record->mentions, getTargets(unit)))
+      if (target)
+        mentions[*target].push_back(
+            {unsigned(unit), name, callees.contains(name)});
+  }
+  return mentions;
+}
+
+CallGraph::Reach CallGraph::findReach() const {
+  BitVector none(records.size());
+  Reach reach{none, none, none};
+  for (auto [unit, record] : enumerate(records)) {
+    reach.isCallableFromOutside[unit] = !record->isPrivate;
     StringMap<const CallEdge *> calls;
     for (const CallEdge &call : record->calls)
       calls[call.callee] = &call;
@@ -103,6 +122,7 @@ CallGraph::Reach CallGraph::findReach() const {
   }
   addCallees(reach.canReenter);
   addCallees(reach.isConcurrent);
+  addCallees(reach.isCallableFromOutside);
 
   // What a cycle merely calls has returned before the cycle comes round.
   for (const Component &component : components)

@@ -24,6 +24,7 @@ public:
   struct Reach {
     llvm::BitVector canReenter;
     llvm::BitVector isConcurrent;
+    llvm::BitVector isCallableFromOutside;
   };
 
   /// `records` has one for each unit, and must outlive the graph.
@@ -35,6 +36,15 @@ public:
     return llvm::ArrayRef(targets).slice(firstTarget[unit],
                                          records[unit]->mentions.size());
   }
+
+  struct Mention {
+    unsigned unit;
+    llvm::StringRef name;
+    /// Whether the unit names it only to call it.
+    bool isCall;
+  };
+  /// For each unit, the units that name it. Every record must be parsed.
+  std::vector<llvm::SmallVector<Mention, 1>> findMentions() const;
 
   /// By height, so that neighbours seldom wait for each other.
   llvm::ArrayRef<Component> getComponents() const { return components; }

@@ -41,6 +41,10 @@ struct Action {
   std::vector<std::pair<Code, TextRange>> resolves;
   /// Why it does not apply; empty if it does.
   std::string refusal;
+  /// The undeclared function or op that a repair must trust; or empty.
+  std::string presumed;
+
+  bool isSafe() const { return kind == Kind::Repair && presumed.empty(); }
 };
 
 /// An action whose result was checked. It has edits or a refusal.

@@ -238,7 +238,10 @@ Document::buildAction(const Action &action, TextRange selection,
         fix->id == FixId::Arena ? hasTarget(offered) : hasTitle(offered);
     return matches && !std::exchange(isFound, true);
   };
-  Proposer proposer(file, options);
+  // Whoever chooses an action has read what its title presumes.
+  FixOptions chosen = options;
+  chosen.presumes = true;
+  Proposer proposer(file, chosen);
   for (unsigned unit : findSelectedUnits(source, selection)) {
     if (!action.title.empty() &&
         !file.getUnit(unit).range.contains(action.target))
@@ -258,6 +261,7 @@ Document::buildAction(const Action &action, TextRange selection,
 std::vector<CheckedAction> Document::getDiagnosticFixes() {
   FixOptions options = getQuickOptions(*this);
   options.repairsCrossBlock = true;
+  options.presumes = true;
   return findDiagnosticFixes(getUpToDate(), options);
 }
 

@@ -142,7 +142,7 @@ void FileAnalysis::Run::settleCycle(MutableArrayRef<Member> members,
     for (Member &member : members) {
       if (!analyse(member, isCaller))
         return;
-      const SummaryRef &summary = file.results[member.unit]->summary;
+      SummaryRef summary = dropLatentFaults(file.results[member.unit]->summary);
       isSettled &= isSameSummary(summary, summaries[member.unit]);
       summaries[member.unit] = summary;
     }
@@ -295,6 +295,42 @@ const CallGraph::Reach &FileAnalysis::getReach() {
   if (!reach)
     reach = graph->findReach();
   return *reach;
+}
+
+ArrayRef<CallGraph::Mention> FileAnalysis::getMentions(unsigned unit) const {
+  if (mentions.empty())
+    mentions = graph->findMentions();
+  return mentions[unit];
+}
+
+/// Callers come first. With none, or with one that we cannot read, a function
+/// is judged for all arguments.
+void FileAnalysis::findLiveFaults() const {
+  liveFaults.resize(records.size(), ~uint64_t(0));
+  for (const CallGraph::Component &component :
+       reverse(graph->getComponents())) {
+    unsigned unit = component.units.front();
+    if (component.isCycle || getMentions(unit).empty())
+      continue;
+    uint64_t &live = liveFaults[unit] = 0;
+    for (auto [caller, name, isCall] : getMentions(unit)) {
+      const Triggers &calls = results[caller]->triggers;
+      if (!isCall || !binary_search(calls.judged, name))
+        live = ~uint64_t(0);
+      for (const Trigger &trigger : calls.triggers)
+        if (trigger.callee == name &&
+            (!trigger.latent || liveFaults[caller] >> *trigger.latent & 1))
+          live |= uint64_t(1) << trigger.fault;
+    }
+  }
+}
+
+bool FileAnalysis::isDormant(unsigned unit, const Finding &finding) const {
+  if (!finding.latent)
+    return false;
+  if (liveFaults.empty())
+    findLiveFaults();
+  return !(liveFaults[unit] >> *finding.latent & 1);
 }
 
 } // namespace memlint

@@ -36,6 +36,9 @@ public:
   UnitResult &getResult(unsigned unit) const { return *results[unit]; }
   std::shared_ptr<const UnitAnalysis> getAnalysis(unsigned unit);
   const CallGraph::Reach &getReach();
+  llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
+  /// Whether the finding needs arguments that no caller of its unit can pass.
+  bool isDormant(unsigned unit, const Finding &finding) const;
 
   const SourceFile source;
   const Settings settings;
@@ -56,6 +59,7 @@ private:
   };
 
   void findRecords(const FileAnalysis *previous);
+  void findLiveFaults() const;
   std::optional<Recent> findRecent(UnitKey key);
   void remember(Recent recent);
 
@@ -65,6 +69,9 @@ private:
   llvm::DenseMap<UnitKey, unsigned> unitsByKey;
   std::optional<CallGraph> graph;
   std::optional<CallGraph::Reach> reach;
+  mutable std::vector<llvm::SmallVector<CallGraph::Mention, 1>> mentions;
+  /// By unit: a bit for each latent fault that some caller sets off.
+  mutable std::vector<uint64_t> liveFaults;
   std::vector<std::shared_ptr<UnitResult>> results;
 
   std::mutex recentsMutex;

@@ -1,5 +1,6 @@
 #include "analyses/engine/Proposals.h"
 
+#include "analyses/buffers/BufferFacts.h"
 #include "analyses/engine/EditGuard.h"
 #include "analyses/engine/Lines.h"
 #include "analyses/engine/Report.h"
@@ -29,6 +30,20 @@ std::string Proposer::reserveSymbol(unsigned unit, StringRef base) {
   }
 }
 
+std::string Proposer::findObstacleInCallers(unsigned unit, uint64_t bytes,
+                                            uint64_t alignment) {
+  for (auto [caller, name, isCall] : file.getMentions(unit)) {
+    std::shared_ptr<const UnitAnalysis> analysis = file.getAnalysis(caller);
+    std::string obstacle =
+        analysis && isCall
+            ? findObstacleToArenaArgument(*analysis, name, bytes, alignment)
+            : "may call it in a way that cannot be checked";
+    if (!obstacle.empty())
+      return ("@" + file.getUnit(caller).symbol + " " + obstacle).str();
+  }
+  return "";
+}
+
 FixContext Proposer::makeContext(unsigned unit) {
   const SourceText &text = file.source.getText();
   Offset begin = file.getUnit(unit).range.begin;
@@ -44,6 +59,12 @@ FixContext Proposer::makeContext(unsigned unit) {
       is_contained({"module", "builtin.module"}, file.getUnit(*opener).opName);
   context.canReenter = file.getReach().canReenter.test(unit);
   context.isCalledConcurrently = file.getReach().isConcurrent.test(unit);
+  context.isCallableFromOutside =
+      file.getReach().isCallableFromOutside.test(unit);
+  context.findObstacleInCallers = [this, unit](uint64_t bytes,
+                                               uint64_t alignment) {
+    return findObstacleInCallers(unit, bytes, alignment);
+  };
   context.reserveSymbol = [this, unit](StringRef base) {
     return reserveSymbol(unit, base);
   };
@@ -77,13 +98,22 @@ void Proposer::propose(unsigned unit, FixId id,
         std::clamp(selection->end, place.begin, place.end) - place.begin};
   Watch watch(*file.environment.parser, key);
   FixContext context = makeContext(unit);
+  std::set<std::pair<Code, TextRange>> dormant;
+  for (const Finding &finding : file.getResult(unit).findings)
+    if (fix.isRepair && file.isDormant(unit, finding))
+      dormant.emplace(finding.code, finding.range);
   for (const Proposal &proposal : fix.propose(*analysis, context, selection)) {
+    if (!proposal.resolves.empty() &&
+        all_of(proposal.resolves,
+               [&](const auto &finding) { return dormant.contains(finding); }))
+      continue;
     Action action = blank;
     action.title = proposal.title;
     action.target = proposal.target.shifted(place.begin);
     for (auto [code, range] : proposal.resolves)
       action.resolves.emplace_back(code, range.shifted(place.begin));
     action.refusal = proposal.refusal;
+    action.presumed = proposal.presumed;
     consume(std::move(action), proposal, analysis->getUnit());
   }
 }
@@ -109,6 +139,11 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
       return;
     Candidate &candidate =
         candidates.emplace_back(Candidate{{std::move(action)}, unit});
+    if (candidate.refusal.empty() && !candidate.presumed.empty() &&
+        !options.presumes)
+      candidate.refusal = "it is not safe; " +
+                          adviseDeclaring(candidate.presumed) +
+                          ", or pass --unsafe";
     if (!candidate.refusal.empty())
       return;
     Expected<std::vector<TextEdit>> edits = proposal.build();

@@ -45,6 +45,8 @@ private:
   void propose(unsigned unit, FixId id, std::optional<TextRange> selection,
                Consumer consume);
   FixContext makeContext(unsigned unit);
+  std::string findObstacleInCallers(unsigned unit, uint64_t bytes,
+                                    uint64_t alignment);
   std::string reserveSymbol(unsigned unit, llvm::StringRef base);
 
   FileAnalysis &file;

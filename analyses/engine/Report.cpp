@@ -79,8 +79,9 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
   std::vector<Item> items;
   for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit) {
     auto take = [&](const Finding &finding) {
-      items.push_back(
-          {placeFinding(finding, file.getUnit(unit).range.begin), unit});
+      if (!file.isDormant(unit, finding))
+        items.push_back(
+            {placeFinding(finding, file.getUnit(unit).range.begin), unit});
     };
     const UnitRecord &record = file.getRecord(unit);
     for_each(record.findings, take);

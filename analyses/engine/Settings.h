@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_SETTINGS_H
 #define MEMLINT_ANALYSES_ENGINE_SETTINGS_H
 
-#include "analyses/buffers/Declarations.h"
+#include "analyses/buffers/models/Declarations.h"
 #include "analyses/fixes/MemoryPlan.h"
 #include "analyses/source/Finding.h"
 

@@ -55,6 +55,8 @@ void UnitRecord::recordParse(ParseResult &parsed,
   if (!isAnalysable)
     return;
 
+  auto symbol = dyn_cast<mlir::SymbolOpInterface>(unit->getRoot());
+  isPrivate = symbol && symbol.isPrivate();
   if (!mentions.empty())
     calls = collectCallEdges(*unit);
   if (unit->getText().contains("memlint:")) {
@@ -113,6 +115,7 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
       analysis ? getSummaryForCallers(*analysis) : getUnknownSummary();
   if (analysis) {
     result.findings = runRules(*analysis);
+    result.triggers = analysis->getTriggers();
     result.doubts = analysis->countDoubts();
     result.hasFree = analysis->hasFree();
     result.allocates = analysis->allocates();

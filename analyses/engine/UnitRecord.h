@@ -25,6 +25,7 @@ struct UnitResult {
   /// What callers are told: null for a declaration, and the unknown summary for
   /// anything else that is not a readable function.
   SummaryRef summary;
+  Triggers triggers;
   unsigned doubts = 0;
   bool hasFree = false;
   bool allocates = false;
@@ -64,6 +65,8 @@ struct UnitRecord {
   bool isParsed = false;
   /// It is verified, and of kind `Ops`.
   bool isAnalysable;
+  /// No code outside the file can name it.
+  bool isPrivate = false;
   bool exceedsLimit = false;
   std::vector<Finding> findings;
   /// But for those that the user has declared.

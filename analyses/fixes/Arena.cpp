@@ -4,7 +4,6 @@
 // memref.dealloc %a : T          ...
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
-#include "analyses/buffers/Forwarding.h"
 #include "analyses/buffers/Sizes.h"
 #include "analyses/fixes/ArenaLayout.h"
 #include "analyses/fixes/Globals.h"
@@ -37,8 +36,14 @@ static Value findArenaArgument(const BufferFacts &facts, Attribute space) {
 static std::string findModeObstacle(const BufferFacts &facts,
                                     const FixContext &context,
                                     ArrayRef<ArenaMembers> arenas) {
-  if (context.options.plan.mode == ArenaMode::Global)
-    return findObstacleToGlobals(facts, context);
+  if (context.options.plan.mode == ArenaMode::Global) {
+    std::string obstacle = findObstacleToGlobals(facts, context);
+    for (const ArenaMembers &members : arenas)
+      for (const Buffer *buffer : members.buffers)
+        if (obstacle.empty())
+          obstacle = findCallbackDuring(facts, context, *buffer);
+    return obstacle;
+  }
   if (context.options.plan.mode != ArenaMode::Arg)
     return "";
   for (const ArenaMembers &members : arenas)
@@ -101,6 +106,10 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
       return refuse(
           llvm::formatv("argument 0 has {0} bytes, and the arena needs {1}",
                         *size, plan.bytes));
+    if (std::string obstacle =
+            editor.context.findObstacleInCallers(plan.bytes, plan.alignment);
+        !obstacle.empty())
+      return refuse(obstacle);
     name = editor.getName(argument);
     type = editor.getType(argument);
   } else if (options.mode == ArenaMode::Global) {
@@ -140,7 +149,7 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
     return llvm::Error::success();
   for (Block &block : getBody(facts))
     if (facts.timeline.isReachable(&block.back()) &&
-        block.getNumSuccessors() == 0 && !isDeadEnd(&block.back()))
+        block.getNumSuccessors() == 0 && !facts.model.isDeadEnd(&block.back()))
       editor.insertBefore(
           &block.back(),
           {llvm::formatv("memref.dealloc {0} : {1}", name, type)});

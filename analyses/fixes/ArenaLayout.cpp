@@ -1,7 +1,6 @@
 #include "analyses/fixes/ArenaLayout.h"
 
 #include "analyses/buffers/Sizes.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -13,8 +12,10 @@ namespace memlint {
 
 static bool isArena(const Buffer &buffer) {
   auto users = buffer.op->getUsers();
-  return llvm::any_of(users, llvm::IsaPred<memref::ViewOp>) &&
-         llvm::all_of(users, llvm::IsaPred<memref::ViewOp, memref::DeallocOp>);
+  auto isSlot = [](Operation *op) { return hasRole(op, Role::ByteView); };
+  return llvm::any_of(users, isSlot) && llvm::all_of(users, [&](Operation *op) {
+           return isSlot(op) || hasRole(op, Role::Dealloc);
+         });
 }
 
 std::vector<ArenaMembers> findArenaMembers(const BufferFacts &facts) {
@@ -63,9 +64,12 @@ Arena layOut(const BufferFacts &facts, const ArenaMembers &members,
   std::vector<planning::Request> requests;
   for (const Buffer *buffer : members.buffers) {
     Span life = facts.getLifetime(*buffer);
-    requests.push_back({life.begin, int64_t(life.end) + 1,
-                        *getByteSize(buffer->value.getType()),
-                        getAlignment(buffer->value)});
+    // An empty buffer needs a byte, if the program can see its address.
+    requests.push_back(
+        {life.begin, int64_t(life.end) + 1,
+         std::max<uint64_t>(*getByteSize(buffer->value.getType()),
+                            buffer->isAddressObserved()),
+         getAlignment(buffer->value)});
   }
   planning::Packing packing = planning::pack(requests, options);
   if (!planning::isValid(requests, packing))

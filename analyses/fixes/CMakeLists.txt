@@ -1,5 +1,6 @@
 target_sources(MemlintAnalyses PRIVATE
   Arena.cpp
+  ArenaArgument.cpp
   ArenaLayout.cpp
   Editor.cpp
   Elevate.cpp

@@ -7,7 +7,6 @@
 #include "analyses/buffers/Sizes.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,12 +17,12 @@ namespace memlint::fixes {
 static constexpr StringRef caveat = " (the function stops being thread-safe)";
 
 static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
-                                               const Buffer &buffer,
-                                               bool mayEscape) {
+                                               const FixContext &context,
+                                               const Buffer &buffer) {
   auto because = [&](std::string reason) {
     return Obstacle{std::move(reason), &buffer, buffer.op};
   };
-  if (isa<memref::AllocOp>(buffer.op)) {
+  if (hasRole(buffer.op, Role::Alloc)) {
     if (std::optional<Obstacle> obstacle = facts.findSizeObstacle(buffer))
       return obstacle;
     if (getByteSize(buffer.value.getType()) > maxGlobalBytes)
@@ -32,31 +31,36 @@ static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
       return because("is not directly in the function's body");
     if (facts.timeline.getLoop(buffer.getBlock()))
       return because("is in a block on a cycle");
+    if (getByteSize(buffer.value.getType()) == 0 && buffer.isAddressObserved())
+      return because("is empty, so a global may share its address");
   }
   std::optional<Obstacle> obstacle =
-      facts.findLifetimeObstacle(buffer, mayEscape);
+      facts.findLifetimeObstacle(buffer, context.options.unsafe);
   if (obstacle && !facts.findLifetimeObstacle(buffer, /*mayEscape=*/true))
     obstacle->reason += "; only an unsafe fix elevates it";
+  if (std::string callback = findCallbackDuring(facts, context, buffer);
+      !obstacle && !callback.empty() && !context.options.unsafe)
+    return because("is alive while " + callback);
   return obstacle;
 }
 
-static std::optional<Obstacle>
-findObstacle(const BufferFacts &facts, const Group &group, bool mayEscape) {
+static std::optional<Obstacle> findObstacle(const BufferFacts &facts,
+                                            const FixContext &context,
+                                            const Group &group) {
   for (const Buffer *buffer : group.buffers)
-    if (auto obstacle = findOwnObstacle(facts, *buffer, mayEscape))
+    if (auto obstacle = findOwnObstacle(facts, context, *buffer))
       return obstacle;
   return facts.findFreeObstacle(group);
 }
 
-static void elevateAlloc(Editor &editor, memref::AllocOp alloc) {
-  MemRefType type = alloc.getType();
-  std::string written = editor.getType(alloc);
+static void elevateAlloc(Editor &editor, Operation *alloc) {
+  Value buffer = alloc->getResult(0);
+  auto type = cast<MemRefType>(buffer.getType());
+  std::string written = editor.getType(buffer);
   std::string attributes = Editor::getAttributes(alloc);
   auto declare = [&](StringRef globalType) {
     return declareGlobal(editor, "global_alloc", globalType,
-                         alloc.getAlignment().value_or(0) == 0
-                             ? std::nullopt
-                             : alloc.getAlignment());
+                         std::max(mallocAlignment, getAlignment(buffer)));
   };
   if (type.getLayout().isIdentity())
     return editor.rewrite(alloc, declare(written) + attributes);
@@ -65,7 +69,7 @@ static void elevateAlloc(Editor &editor, memref::AllocOp alloc) {
   std::string flat =
       formatFlatType(*getElementSpan(type), debugString(type.getElementType()),
                      type.getMemorySpace());
-  std::string name = editor.reserveName("%flat", alloc);
+  std::string name = editor.reserveName("%flat", buffer);
   auto [strides, offset] = type.getStridesAndOffset();
   editor.insertBefore(alloc, {name + " = " + declare(flat)});
   editor.rewrite(
@@ -83,14 +87,14 @@ static Proposal elevateGroups(const BufferFacts &facts, FixContext &context,
   for (const Group *group : groups)
     llvm::append_range(buffers, group->buffers);
   llvm::sort(buffers);
-  Proposal proposal = makeProposal(
-      facts, context, FixId::Elevate, title, target, [=](Editor &editor) {
-        for (const Buffer *buffer : buffers)
-          elevateAlloc(editor, cast<memref::AllocOp>(buffer->op));
-        for (const Group *group : groups)
-          editor.eraseFrees(group->frees);
-        return llvm::Error::success();
-      });
+  Proposal proposal = makeProposal(facts, context, FixId::Elevate, title,
+                                   target, [=](Editor &editor) {
+                                     for (const Buffer *buffer : buffers)
+                                       elevateAlloc(editor, buffer->op);
+                                     for (const Group *group : groups)
+                                       editor.eraseFrees(group->frees);
+                                     return llvm::Error::success();
+                                   });
   for (const Buffer *buffer : buffers)
     resolveLeak(facts, proposal, *buffer);
   return proposal;
@@ -100,7 +104,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                                      FixContext &context, Selection selection) {
   const BufferFacts &facts = analysis.getFacts();
   auto isAlloc = [](const Buffer *buffer) {
-    return isa<memref::AllocOp>(buffer->op);
+    return hasRole(buffer->op, Role::Alloc);
   };
   std::string unitObstacle = findObstacleToGlobals(facts, context);
   std::vector<Proposal> proposals;
@@ -109,8 +113,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   for (const Group &group : facts.aliases.getGroups()) {
     if (llvm::none_of(group.buffers, isAlloc))
       continue;
-    std::optional<Obstacle> obstacle =
-        findObstacle(facts, group, context.options.unsafe);
+    std::optional<Obstacle> obstacle = findObstacle(facts, context, group);
     bool isEligible = !obstacle && unitObstacle.empty();
     if (isEligible) {
       eligible.push_back(&group);
@@ -131,8 +134,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
             elevateGroups(facts, context, {&group}, title, buffer->op));
         break;
       }
-      std::optional<Obstacle> own =
-          findOwnObstacle(facts, *buffer, context.options.unsafe);
+      std::optional<Obstacle> own = findOwnObstacle(facts, context, *buffer);
       proposals.push_back(makeRefusal(
           facts, FixId::Elevate, title, buffer->op,
           unitObstacle.empty() ? facts.describe(*buffer, own ? *own : *obstacle)

@@ -34,6 +34,8 @@ struct FixOptions {
   PlanOptions plan;
   /// Allows `elevate` on a buffer that escapes.
   bool unsafe = false;
+  /// Allows the repairs that rest on a presumption.
+  bool presumes = false;
   /// Lets a fix of the whole unit also repair `cross-block-dealloc`. That code
   /// is correct, so it changes only if the user names the fix or raises the
   /// diagnostic to a warning or an error.
@@ -52,6 +54,12 @@ struct FixContext {
   bool canReenter = false;
   /// A parallel region in this file calls it, directly or not.
   bool isCalledConcurrently = false;
+  /// Code outside the file can reach the function.
+  bool isCallableFromOutside = true;
+  /// Why a call in the file cannot give up its argument 0 for an arena of this
+  /// size and alignment; or empty.
+  std::function<std::string(uint64_t bytes, uint64_t alignment)>
+      findObstacleInCallers;
   /// Returns `base`, or else `base_0`, `base_1`, ...: a name that the symbol
   /// table lacks and that no earlier call returned.
   std::function<std::string(llvm::StringRef base)> reserveSymbol;
@@ -73,6 +81,9 @@ struct Proposal {
   /// Builds the edits, with ranges in the unit, or gives a late refusal. The
   /// analysis and the context must still be alive.
   std::function<llvm::Expected<std::vector<TextEdit>>()> build;
+  /// For a repair that is right only if an undeclared function or op keeps to
+  /// convention: its name.
+  std::string presumed;
 };
 
 struct Fix {
@@ -98,6 +109,12 @@ const Fix *findFix(llvm::StringRef name);
 /// The plan that `arena` would apply. Nothing if the unit allocates nothing.
 std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
                                      const FixContext &context);
+
+/// Why one of the unit's calls to `callee` cannot give up its argument 0 for an
+/// arena; or empty.
+std::string findObstacleToArenaArgument(const UnitAnalysis &caller,
+                                        llvm::StringRef callee, uint64_t bytes,
+                                        uint64_t alignment);
 
 } // namespace memlint
 

@@ -4,7 +4,7 @@
 
 #include "analyses/fixes/Proposals.h"
 #include "analyses/fixes/release/MovableFree.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
@@ -15,8 +15,9 @@ static std::vector<unsigned> countWork(const BufferFacts &facts) {
   std::vector<unsigned> counts{0};
   for (Operation *op : facts.timeline.getOps())
     counts.push_back(counts.back() +
-                     (!isa<scf::IfOp>(op) && !isMemoryEffectFree(op) &&
-                      !op->getName().getStringRef().ends_with(".dealloc")));
+                     (!isMemoryEffectFree(op) &&
+                      !hasRole(op, Role::If, Role::Dealloc, Role::DeallocList,
+                               Role::DeviceDealloc)));
   return counts;
 }
 
@@ -31,8 +32,10 @@ static std::string findObstacle(const BufferFacts &facts,
   // Once it is freed, a new buffer can have the same address.
   if (buffer.reach.addressTaken || buffer.reach.compared)
     return name + " has its address observed";
-  if (Operation *use = facts.findUntimedUse(buffer))
-    return name + " may still be in use by " + quote(use);
+  if (facts.findUntimedUse(buffer))
+    return name + facts.blameUntimedUse(buffer, " may still be in use by ");
+  if (buffer.visibility == Visibility::Workgroup)
+    return name + " may still be in use by another thread";
   return "";
 }
 

@@ -19,19 +19,25 @@ std::string findObstacleToGlobals(const BufferFacts &facts,
   if (context.isCalledConcurrently)
     return "the function is called from a parallel region";
   // A coroutine's calls overlap.
-  if (facts.unit.getRoot()->getName().getDialectNamespace() == "async")
+  if (facts.model.getSuspension() || isAsyncFunction(facts.unit.getRoot()))
     return "the function runs asynchronously";
   return "";
 }
 
+std::string findCallbackDuring(const BufferFacts &facts,
+                               const FixContext &context,
+                               const Buffer &buffer) {
+  return context.isCallableFromOutside
+             ? facts.findCallback(facts.getLifetime(buffer))
+             : "";
+}
+
 std::string declareGlobal(Editor &editor, StringRef base, StringRef type,
-                          std::optional<uint64_t> alignment) {
+                          uint64_t alignment) {
   std::string symbol = editor.context.reserveSymbol(base);
   editor.insertDeclaration(
       "memref.global \"private\" @" + symbol + " : " + type +
-      " = uninitialized" +
-      (alignment ? " {alignment = " + std::to_string(*alignment) + " : i64}"
-                 : ""));
+      " = uninitialized {alignment = " + std::to_string(alignment) + " : i64}");
   return ("memref.get_global @" + symbol + " : " + type).str();
 }
 

@@ -11,13 +11,17 @@ namespace memlint {
 std::string findObstacleToGlobals(const BufferFacts &facts,
                                   const FixContext &context);
 
+/// Why code outside the file may enter the function again while the buffer is
+/// alive; or empty.
+std::string findCallbackDuring(const BufferFacts &facts,
+                               const FixContext &context, const Buffer &buffer);
+
 /// Larger globals do not link under the default code model.
 constexpr uint64_t maxGlobalBytes = (uint64_t(1) << 31) - 1;
 
 /// Declares an uninitialized private global. Returns the op text that gets it.
 std::string declareGlobal(Editor &editor, llvm::StringRef base,
-                          llvm::StringRef type,
-                          std::optional<uint64_t> alignment);
+                          llvm::StringRef type, uint64_t alignment);
 
 /// The type of a flat memref, in MLIR's syntax.
 std::string formatFlatType(uint64_t size, llvm::StringRef element,

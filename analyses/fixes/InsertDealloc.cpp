@@ -45,6 +45,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
         [=](Editor &editor) { return freeFamily(editor, *owners, family); }));
     for (const Buffer *member : family)
       resolveLeak(facts, proposals.back(), *member);
+    notePresumption(facts, proposals.back(), owners->getInvolved(family));
   }
   return proposals;
 }

@@ -45,6 +45,20 @@ Proposal makeRefusal(const BufferFacts &facts, FixId id, std::string title,
   return {id, std::move(title), facts.getRange(target), {}, std::move(reason)};
 }
 
+void notePresumption(const BufferFacts &facts, Proposal &proposal,
+                     ArrayRef<const Buffer *> buffers) {
+  for (const Buffer *buffer : buffers) {
+    if (!buffer->reach.presumption.op)
+      continue;
+    proposal.presumed = facts.getPresumed(*buffer);
+    bool isResult = buffer->reach.presumption.op == buffer->op;
+    proposal.title +=
+        ", assuming that " + proposal.presumed +
+        (isResult ? " returns a new buffer" : " neither keeps nor frees it");
+    return;
+  }
+}
+
 Code getCode(FaultKind kind) {
   return kind == FaultKind::DoubleFree    ? Code::DoubleFree
          : kind == FaultKind::InvalidFree ? Code::InvalidFree

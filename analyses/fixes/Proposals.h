@@ -27,6 +27,11 @@ Proposal makeProposal(const BufferFacts &facts, FixContext &context, FixId id,
 Proposal makeRefusal(const BufferFacts &facts, FixId id, std::string title,
                      mlir::Operation *target, std::string reason);
 
+/// Marks the repair as not safe, and says so in its title, if one of the
+/// buffers is only presumed to be ours to free.
+void notePresumption(const BufferFacts &facts, Proposal &proposal,
+                     llvm::ArrayRef<const Buffer *> buffers);
+
 /// The code of an error that a repair can resolve.
 Code getCode(FaultKind kind);
 

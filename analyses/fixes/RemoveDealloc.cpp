@@ -1,13 +1,18 @@
 // memref.dealloc %a : T     =>   memref.dealloc %a : T
 // memref.dealloc %a : T
 
+#include "analyses/buffers/Forwarding.h"
 #include "analyses/fixes/Proposals.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
 namespace memlint::fixes {
+
+static bool hasOtherExit(Operation *exit, Operation *root) {
+  return llvm::any_of(*exit->getParentRegion(), [&](Block &block) {
+    return &block.back() != exit && isExit(&block.back(), root);
+  });
+}
 
 /// The free that is wrong on every path, if that is the fault's cause.
 static Operation *findWrongFree(const BufferFacts &facts, const Fault &fault) {
@@ -15,21 +20,23 @@ static Operation *findWrongFree(const BufferFacts &facts, const Fault &fault) {
       fault.kind == FaultKind::InvalidFree)
     return facts.ownership.usefulFrees.contains(fault.op) ? nullptr : fault.op;
 
-  // The caller owns what is returned.
+  // The caller owns what is returned. But a function that frees it on some
+  // paths only may have another way to tell its caller so.
   Operation *free = fault.freedBy;
   if (fault.kind != FaultKind::UseAfterFree || !free ||
       !facts.model.hasEffect(fault.op, Effect::Return) ||
-      free->getNumOperands() != 1 ||
-      !fault.op->getBlock()->findAncestorOpInBlock(*free))
+      free->getNumOperands() != 1 || !fault.isUnconditional ||
+      !fault.op->getBlock()->findAncestorOpInBlock(*free) ||
+      hasOtherExit(fault.op, facts.unit.getRoot()))
     return nullptr;
   Value freed = facts.model.stripViews(free->getOperand(0));
   return freed == facts.model.stripViews(fault.value) ? free : nullptr;
 }
 
 static bool doesNothingButFree(Operation *op) {
-  return op->use_empty() &&
-         (isa<memref::DeallocOp, bufferization::DeallocOp>(op) ||
-          op->getName().getStringRef() == "gpu.dealloc");
+  // One that waits for tokens orders other work.
+  return op->use_empty() && !getCompletionToken(op) &&
+         hasRole(op, Role::Dealloc, Role::DeallocList, Role::DeviceDealloc);
 }
 
 static std::vector<Proposal> propose(const UnitAnalysis &analysis,

@@ -1,6 +1,7 @@
 // memref.dealloc %a : T     =>   use(%a)
 // use(%a)                        memref.dealloc %a : T
 
+#include "analyses/buffers/Waits.h"
 #include "analyses/fixes/Proposals.h"
 #include "analyses/fixes/release/MovableFree.h"
 #include "analyses/fixes/release/Release.h"
@@ -26,10 +27,11 @@ static Operation *findLastUse(const BufferFacts &facts,
                    facts.model.hasEffect(user, Effect::Return, alias);
       if (!isUse || !block->findAncestorOpInBlock(*user))
         continue;
-      llvm::Expected<Operation *> end = findEndOfUse(facts, user, alias, block);
-      Operation *op =
-          llvm::expectedToOptional(std::move(end)).value_or(nullptr);
-      if (!op)
+      UseEnd end = findEndOfUse(facts.timeline, facts.model, user, alias,
+                                *block->getParent());
+      Operation *op = end.op;
+      if (!end.isWithinUnit() || op->getBlock() != block ||
+          facts.model.hasEffect(user, Effect::Capture, alias))
         return nullptr;
       if (last->isBeforeInBlock(op))
         last = op;
@@ -39,9 +41,16 @@ static Operation *findLastUse(const BufferFacts &facts,
                                                                     : last;
 }
 
-static llvm::Error sinkForFault(Editor &editor, const Owners &owners,
-                                const Fault &fault) {
-  const BufferFacts &facts = editor.facts;
+namespace {
+/// A free that can simply move down its block.
+struct Sinking {
+  MovableFree free;
+  Operation *last;
+};
+} // namespace
+
+static std::optional<Sinking> findSinking(const BufferFacts &facts,
+                                          const Fault &fault) {
   const Buffer &buffer = *fault.buffer;
   for (const FreeSite *site : facts.aliases.getGroup(buffer).frees) {
     std::optional<MovableFree> free =
@@ -51,14 +60,21 @@ static llvm::Error sinkForFault(Editor &editor, const Owners &owners,
              .contains(buffer.reach.lastUse.time) ||
         (fault.loop && !fault.loop->isAncestor(buffer.op)))
       continue;
-    if (Operation *last = findLastUse(facts, *free)) {
-      moveFree(editor, *free, last);
-      return llvm::Error::success();
-    }
+    if (Operation *last = findLastUse(facts, *free))
+      return Sinking{*free, last};
   }
-  if (buffer.storage != Storage::Heap)
+  return std::nullopt;
+}
+
+static llvm::Error sinkForFault(Editor &editor, const Owners &owners,
+                                const Fault &fault) {
+  if (std::optional<Sinking> sinking = findSinking(editor.facts, fault)) {
+    moveFree(editor, sinking->free, sinking->last);
+    return llvm::Error::success();
+  }
+  if (fault.buffer->storage != Storage::Heap)
     return refuse("this function did not allocate it");
-  return replaceFrees(editor, owners, buffer);
+  return replaceFrees(editor, owners, *fault.buffer);
 }
 
 /// Whether moving frees, and not removing one, is the way to mend the fault.
@@ -95,6 +111,7 @@ static Proposal sinkIntoBlock(const BufferFacts &facts, FixContext &context,
                    });
   proposal.resolves.emplace_back(Code::CrossBlockDealloc,
                                  facts.getRange(buffer.op));
+  notePresumption(facts, proposal, owners->getInvolved(&buffer));
   return proposal;
 }
 
@@ -107,6 +124,9 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   };
   std::vector<Proposal> proposals;
   DenseSet<unsigned> groups;
+  auto isPresumed = [](const Buffer *buffer) {
+    return buffer->reach.presumption.op != nullptr;
+  };
   for (const Fault &fault : facts.ownership.faults) {
     if (!needsSinking(facts, fault) ||
         !(isSelected(facts, selection, fault.op) ||
@@ -122,6 +142,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                      }));
     proposals.back().resolves.emplace_back(getCode(fault.kind),
                                            facts.getRange(fault.op));
+    // A free that only moves later was the program's own, whatever others do.
+    SmallVector<const Buffer *> involved =
+        getOwners()->getInvolved(fault.buffer);
+    if (llvm::any_of(involved, isPresumed) && !findSinking(facts, fault))
+      notePresumption(facts, proposals.back(), involved);
   }
   if (!selection && !context.options.repairsCrossBlock)
     return proposals;

@@ -1,5 +1,4 @@
 #include "analyses/rules/Checks.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
@@ -12,7 +11,9 @@ static void check(const UnitAnalysis &analysis,
     const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
     if (buffer.storage != Storage::Stack || !loop || !loop->isSequential)
       continue;
-    auto scope = buffer.op->getParentOfType<memref::AllocaScopeOp>();
+    Operation *scope = buffer.op;
+    while (scope && !hasRole(scope, Role::AllocaScope))
+      scope = scope->getParentOp();
     if (scope && loop->span.contains(facts.timeline.getSpan(scope).begin))
       continue;
     Operation *op = loop->op       ? loop->op

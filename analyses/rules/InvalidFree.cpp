@@ -8,17 +8,21 @@ static void check(const UnitAnalysis &analysis,
   for (const Fault &fault : facts.ownership.faults) {
     if (fault.kind != FaultKind::InvalidFree)
       continue;
-    bool isOnStack = fault.buffer && fault.buffer->storage == Storage::Stack;
-    findings.push_back(explainFault(
-        facts, fault, Code::InvalidFree,
-        getBufferName(facts, fault) + " is freed, but " +
-            (fault.isUnconditional ? "" : "on some paths ") +
-            (isOnStack ? "it is on the stack" : "it is a global")));
+    Storage storage = fault.buffer ? fault.buffer->storage : Storage::Global;
+    findings.push_back(
+        explainFault(facts, fault, Code::InvalidFree,
+                     getBufferName(facts, fault) + " is freed, but " +
+                         (fault.isUnconditional ? "" : "on some paths ") +
+                         (storage == Storage::Stack ? "it is on the stack"
+                          : storage == Storage::Lent
+                              ? "it is only lent by the call that returns it"
+                              : "it is a global")));
   }
 }
 
 static constexpr llvm::StringLiteral explanation =
-    R"md(Only heap buffers may be freed.
+    R"md(Only heap buffers may be freed, and only by their owner. A runtime that lends a
+buffer, as `sparseValuesF32` does, frees it itself.
 
 ```mlir
 func.func @f() {
@@ -39,12 +43,13 @@ func.func @f() {
 ```
 )md";
 
-const Rule invalidFree{Code::InvalidFree,
-                       "invalid-free",
-                       Severity::Error,
-                       Severity::Error,
-                       "A free can release a stack buffer or a global.",
-                       explanation,
-                       check};
+const Rule invalidFree{
+    Code::InvalidFree,
+    "invalid-free",
+    Severity::Error,
+    Severity::Error,
+    "A free can release a stack buffer, a global or a lent buffer.",
+    explanation,
+    check};
 
 } // namespace memlint::rules

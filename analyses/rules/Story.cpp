@@ -41,6 +41,7 @@ static StringRef describeDefinition(const Buffer &buffer) {
     return " is a global";
   case Storage::Argument:
     return " is an argument";
+  case Storage::Lent:
   case Storage::Foreign:
     return " is defined here";
   }
@@ -60,6 +61,21 @@ static void addAliases(const BufferFacts &facts, Finding &finding,
          (facts.getName(alias) + relation + facts.getName(buffer.value))
              .str()});
   }
+}
+
+static void addPresumption(const BufferFacts &facts, Finding &finding,
+                           const Buffer &buffer) {
+  std::string presumed = facts.getPresumed(buffer);
+  if (presumed.empty())
+    return;
+  finding.notes.push_back(
+      {facts.getRange(buffer.reach.presumption.op),
+       presumed +
+           (presumed.starts_with("@")
+                ? " is assumed to follow MLIR's calling convention: it borrows "
+                  "its arguments and returns new buffers"
+                : " is assumed to do only what its memory effects say") +
+           "; if not, " + adviseDeclaring(presumed)});
 }
 
 static std::string describe(const BufferFacts &facts,
@@ -85,6 +101,7 @@ static std::string describe(const BufferFacts &facts,
 Finding explainFault(const BufferFacts &facts, const Fault &fault, Code code,
                      std::string message) {
   Finding finding{code, facts.getRange(fault.op), std::move(message)};
+  finding.latent = fault.latent;
   std::string name = getBufferName(facts, fault);
   if (const Buffer *buffer = fault.buffer; buffer && buffer->op != fault.op) {
     finding.notes.push_back({facts.getRange(buffer->value),
@@ -117,6 +134,8 @@ Finding explainFault(const BufferFacts &facts, const Fault &fault, Code code,
                     : isa<CallOpInterface>(fault.freedBy)
                         ? " was freed by this call"
                         : " was freed here"));
+  if (fault.kind == FaultKind::Leak)
+    addPresumption(facts, finding, *fault.buffer);
   addOrigin(facts, finding, fault.op);
   return finding;
 }

@@ -59,6 +59,9 @@ struct Finding {
   TextRange range;
   std::string message;
   std::vector<Note> notes;
+  /// Set if only some arguments of its function cause it. It is shown if a
+  /// caller can pass them.
+  std::optional<unsigned> latent;
 
   bool operator==(const Finding &) const = default;
 };

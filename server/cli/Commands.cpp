@@ -133,6 +133,7 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
         outcome.status = Status::Problems;
       return packing;
     };
+    options.presumes = job.options.unsafe;
     report = document.fixAll(job.options.fixes, options);
     outcome.log += describeFixes(file, report);
     noteInterruption(search, file, outcome);

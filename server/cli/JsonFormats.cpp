@@ -67,9 +67,8 @@ std::string formatAsJson(const NamedText &file,
     for (const Note &note : diagnostic.notes)
       json["notes"].push_back(toJson(file, note));
     for (const CheckedAction *fix : own)
-      json["fixes"].push_back({{"id", fix->id},
-                               {"title", fix->title},
-                               {"safe", fix->kind == Action::Kind::Repair}});
+      json["fixes"].push_back(
+          {{"id", fix->id}, {"title", fix->title}, {"safe", fix->isSafe()}});
     return json;
   };
   return formatEntries(diagnostics, fixes, convert);
@@ -207,8 +206,7 @@ static Json makeFix(const NamedText &file, const CheckedAction &fix) {
          {"insertedContent", {{"text", edit.text}}}});
   return {{"description", makeMessage(fix.title)},
           {"artifactChanges", Json::array({std::move(change)})},
-          {"properties",
-           {{"id", fix.id}, {"safe", fix.kind == Action::Kind::Repair}}}};
+          {"properties", {{"id", fix.id}, {"safe", fix.isSafe()}}}};
 }
 
 std::string formatAsSarif(const NamedText &file,

@@ -79,6 +79,8 @@ static Expected<Declaration> parseShorthand(StringRef name) {
                                  {"frees", {.frees = {0}}},
                                  {"captures", {.captures = {0}}},
                                  {"views", {.views = {{0, 0}}}},
+                                 {"lends", {.lends = {0}}},
+                                 {"noreturn", {.neverReturns = true}},
                                  {"borrows", {}}});
 }
 
@@ -197,10 +199,23 @@ Declaration ConfigReader::readDeclaration(const Json &value) {
       declaration.views.push_back(readView(view));
     });
   };
+  auto neverReturns = [&](const Json &flag) {
+    if (expect(flag.is_boolean(), "true or false", flag))
+      declaration.neverReturns = flag.get<bool>();
+  };
   readFields(value, {{"allocates", indices(declaration.allocates)},
                      {"frees", indices(declaration.frees)},
                      {"captures", indices(declaration.captures)},
+                     {"lends", indices(declaration.lends)},
+                     {"noreturn", neverReturns},
                      {"views", views}});
+  for (unsigned result : declaration.lends)
+    if (is_contained(declaration.allocates, result) ||
+        any_of(declaration.views, [&](const Declaration::View &view) {
+          return view.result == result;
+        }))
+      fail("result " + Twine(result) +
+           " cannot be both lent and a new buffer or a view");
   for (const Declaration::View &view : declaration.views)
     if (is_contained(declaration.allocates, view.result))
       fail("result " + Twine(view.result) +

@@ -2,6 +2,8 @@
 
 #include "mlir/Interfaces/CallInterfaces.h"
 
+#include <map>
+
 using namespace mlir;
 
 namespace memlint::ownership {
@@ -11,15 +13,29 @@ using Result = CallSummary::Result;
 static Node instantiate(Machine &machine, Operation *call, ValueRange inputs,
                         const InputCondition &condition) {
   Conditions &conditions = machine.conditions;
+  Values &values = machine.values;
+  std::map<int64_t, SmallVector<int64_t>> thresholds;
+  for (const InputCondition::Test &test : condition.tests)
+    if (test.subject.kind == Formula::Argument)
+      thresholds[test.subject.value].push_back(test.threshold);
+  for (const auto &[index, limits] : thresholds)
+    conditions.prepareTests(values.get(inputs[index]), limits);
+
   SmallVector<Node> targets{never, always};
   for (const InputCondition::Test &test : condition.tests) {
-    Value input = inputs[test.argument];
-    Node value = machine.values.get(input);
-    if (input.getType().isInteger(1))
-      machine.reporter.decide({call, input}, value);
-    targets.push_back(conditions.choose(
-        conditions.isAtMost(value, conditions.makeInteger(test.threshold)),
-        targets[test.ifTrue], targets[test.ifFalse]));
+    const Formula &subject = test.subject;
+    bool isDifference = subject.kind == Formula::Difference;
+    Node value =
+        values.evaluate(isDifference ? subject.operands[0] : subject, call);
+    Node limit = values.terms.add(
+        isDifference ? values.evaluate(subject.operands[1], call) : never,
+        test.threshold);
+    if (subject.kind == Formula::Argument &&
+        inputs[subject.value].getType().isInteger(1))
+      machine.reporter.decide({call, inputs[subject.value]}, value);
+    targets.push_back(conditions.choose(conditions.isAtMost(value, limit),
+                                        targets[test.ifTrue],
+                                        targets[test.ifFalse]));
   }
   return targets[condition.root];
 }
@@ -43,6 +59,8 @@ static Node makeResult(Machine &machine, Value value, const Result &result,
     return machine.define(value, Storage::Heap, guard);
   case Result::Global:
     return machine.globals.lookup(result.global);
+  case Result::Lent:
+    return machine.define(value, Storage::Lent, guard);
   case Result::Foreign:
     return machine.define(value, Storage::Foreign, guard);
   }
@@ -57,6 +75,11 @@ void applySummary(Machine &machine, Operation *call,
     if (isBufferType(input.getType()))
       machine.use(call, input,
                   instantiate(machine, call, inputs, argument.usedIf));
+
+  for (auto [index, fault] : llvm::enumerate(summary.latentFaults))
+    machine.reporter.checkCall(
+        call, index, fault.isUnconditional,
+        instantiate(machine, call, inputs, fault.happensIf));
 
   SmallVector<Node> guards;
   Node returns = never;
@@ -94,6 +117,8 @@ void applySummary(Machine &machine, Operation *call,
       whole = conditions.choose(guard, part, whole.value_or(part));
     }
     results.push_back(whole.value_or(unset));
+    if (machine.model.isShifted(value))
+      machine.markSliced(results.back());
     machine.bindChoice(value, results.back() == unset
                                   ? unset
                                   : machine.fillIn(value.getType(), *whole));

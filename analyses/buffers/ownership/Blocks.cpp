@@ -1,39 +1,39 @@
 #include "analyses/buffers/Forwarding.h"
 #include "analyses/buffers/ownership/Interpreter.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
 
 namespace memlint::ownership {
 
-Node Interpreter::isCase(Operation *op, int64_t label) {
-  Node node = conditions.isEqual(values.get(op->getOperand(0)),
-                                 conditions.makeInteger(label));
-  machine.reporter.decide(
-      {.op = op, .condition = op->getOperand(0), .label = label}, node);
-  return node;
-}
-
-SmallVector<Node> Interpreter::getSuccessorGuards(Operation *op) {
-  unsigned count = op->getNumSuccessors();
-  if (count == 2 && op->isRegistered() &&
-      op->getName().stripDialect() == "cond_br") {
-    Node condition = test(op, op->getOperand(0));
-    return {condition, conditions.negate(condition)};
-  }
-  auto jump = dyn_cast<cf::SwitchOp>(op);
-  if (!jump || !jump.getCaseValues() ||
-      jump.getFlag().getType().getIntOrFloatBitWidth() > 64)
-    return conditions.pickOne(SmallVector<Node>(count, always));
-
+SmallVector<Node> Interpreter::getCaseGuards(Operation *op,
+                                             ArrayRef<int64_t> labels) {
+  Value flag = op->getOperand(0);
+  conditions.prepareTests(values.get(flag), labels);
   SmallVector<Node> guards{always};
-  for (const APInt &label : jump.getCaseValues()->getValues<APInt>()) {
-    Node matches = isCase(op, label.getBitWidth() == 1 ? label.getBoolValue()
-                                                       : label.getSExtValue());
+  for (int64_t label : labels) {
+    Node matches =
+        conditions.isEqual(values.get(flag), conditions.makeInteger(label));
+    machine.reporter.decide({.op = op, .condition = flag, .label = label},
+                            matches);
     guards.push_back(conditions.both(matches, guards.front()));
     guards.front() = conditions.butNot(guards.front(), matches);
   }
   return guards;
+}
+
+SmallVector<Node> Interpreter::getSuccessorGuards(Operation *op) {
+  if (hasRole(op, Role::CondBranch)) {
+    Node condition = test(op, op->getOperand(0));
+    return {condition, conditions.negate(condition)};
+  }
+  if (hasRole(op, Role::Switch))
+    if (std::optional<SmallVector<int64_t>> labels = getCaseLabels(op))
+      return getCaseGuards(op, *labels);
+  SmallVector<Node> candidates(op->getNumSuccessors(), never);
+  for (unsigned index : getTakenSuccessors(op))
+    candidates[index] = always;
+  return conditions.pickOne(candidates);
 }
 
 void Interpreter::runBlock(Block &block, const Edge &entry, Pending &pending) {

@@ -16,6 +16,16 @@ SummaryRef summarise(Machine &machine, const Edge &exit, ObjectId firstLocal);
 void applySummary(Machine &machine, mlir::Operation *call,
                   const CallSummary &summary);
 
+/// The condition for some value of every subject that `isKept` rejects. Those
+/// that it accepts must have formulas.
+InputCondition
+toInputCondition(Conditions &conditions, Node node,
+                 llvm::function_ref<bool(const Subject &)> isKept);
+
+/// Marks the faults of a private function that only some arguments set off, and
+/// says which such faults of its callees it sets off itself.
+void findLatentFaults(Machine &machine, Ownership &result);
+
 } // namespace memlint::ownership
 
 #endif // MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CALLS_H

@@ -8,9 +8,11 @@
 #ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CONDITIONS_H
 #define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_CONDITIONS_H
 
+#include "analyses/buffers/InputCondition.h"
 #include "analyses/buffers/ownership/Diagrams.h"
 
 #include <limits>
+#include <memory>
 
 namespace memlint::ownership {
 
@@ -19,6 +21,8 @@ using Roots = uint64_t;
 constexpr Roots allRoots = ~Roots(0);
 /// The low bits stand for arguments, and the next for single bits of them.
 constexpr unsigned argumentRootCount = 46, bitRootCount = 16;
+constexpr Roots bitRoots = ((Roots(1) << bitRootCount) - 1)
+                           << argumentRootCount;
 constexpr Roots counterRoot = Roots(1) << 62;
 /// For what depends on no argument, such as a thread id.
 constexpr Roots ambientRoot = Roots(1) << 63;
@@ -27,17 +31,34 @@ struct Subject {
   int64_t min = std::numeric_limits<int64_t>::min();
   int64_t max = std::numeric_limits<int64_t>::max();
   Roots roots = allRoots;
-  /// It stands for what the analysis forgot, so some of its values may be
-  /// impossible. No fault may depend on it.
+  /// It stands for what the analysis forgot or cannot read, so some of its
+  /// values may be impossible. No fault may depend on it.
   bool isUncertain = false;
   /// Set for an argument of the function, which callers choose freely.
   std::optional<unsigned> argument;
   /// A size or a count, which no fault may need to be negative.
   bool isCount = false;
+  /// It is always a multiple of this.
+  int64_t stride = 1;
+  /// A constant that is not an integer.
+  bool isFixed = false;
+  /// The subjects that it is computed from, or else itself. None if it is
+  /// fixed.
+  llvm::SmallVector<unsigned, 2> sources;
+  /// It is the difference of its two sources.
+  bool isDifference = false;
+  /// Set if callers can work it out from their arguments.
+  std::shared_ptr<const Formula> formula;
   /// The path on which it was first tested. A test goes both ways there.
   Node context = always;
   /// "At most this constant", in ascending order.
   llvm::SmallVector<std::pair<int64_t, Node>, 1> thresholds;
+  /// How many of those have a variable of their own.
+  unsigned singleTests = 0;
+
+  /// Takes on what the operand depends on. Using a source twice, as `n - n`
+  /// does, may leave fewer values than the range says.
+  void addOperand(const Subject &operand);
 };
 
 class Conditions : public Diagrams {
@@ -79,11 +100,22 @@ public:
   /// The leaf as a subject: its range, its roots and whether it is uncertain.
   Subject describe(Node leaf) const;
 
+  /// Nothing unless the leaf follows from the arguments in a few steps.
+  std::optional<Formula> getFormula(Node leaf) const;
+
+  /// Makes later tests of the integer against these constants cheap, however
+  /// many they are.
+  void prepareTests(Node node, llvm::ArrayRef<int64_t> constants);
+
   /// These take integer diagrams, and compare with sign.
   Node isAtMost(Node lhs, Node rhs);
   Node isLess(Node lhs, Node rhs) { return negate(isAtMost(rhs, lhs)); }
   Node isEqual(Node lhs, Node rhs);
   Node isLessUnsigned(Node lhs, Node rhs);
+
+  /// If the condition is uncertain: one that stands for it and can be true.
+  /// Loops are written to run, even where we cannot read their bounds.
+  Node presumePossible(Node condition);
 
   /// `usual`, and that every count in the condition is at least 0.
   Node getUsualInputs(Node condition);
@@ -94,6 +126,7 @@ public:
 
 private:
   Node testSubject(unsigned id, int64_t limit);
+  void addThresholds(unsigned id, llvm::SmallVector<int64_t> limits);
   Node compareLeaves(Node lhs, Node rhs);
   unsigned getDifference(unsigned lhs, unsigned rhs);
 
@@ -101,6 +134,7 @@ private:
   std::vector<unsigned> owners;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> differences;
   llvm::DenseMap<std::pair<unsigned, int64_t>, Node> extraTests;
+  llvm::DenseMap<Node, Node> presumed;
 };
 
 } // namespace memlint::ownership

@@ -1,7 +1,6 @@
 #include "analyses/buffers/ownership/Containers.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
@@ -34,12 +33,7 @@ std::optional<ObjectId> findContainer(Machine &machine, Value memref) {
 }
 
 std::optional<Field> findCell(Machine &machine, Operation *op) {
-  OperandRange operands = op->getOperands().drop_front(2 - op->getNumResults());
-  AffineMap map;
-  if (auto load = dyn_cast<affine::AffineLoadOp>(op))
-    map = load.getAffineMap();
-  else if (auto store = dyn_cast<affine::AffineStoreOp>(op))
-    map = store.getAffineMap();
+  auto [memref, stored, map, operands] = *getAccess(op);
 
   // The shape may be dynamic, so each index gets a fixed share of the bits.
   unsigned rank = map ? map.getNumResults() : operands.size();
@@ -107,11 +101,10 @@ static Value findStoredBuffer(Machine &machine, Operation *load) {
         findCell(machine, op) == cell)
       return op->getOperand(0);
     bool isHarmless =
-        accessed
-            ? op->getNumResults() != 0 ||
-                  !isBufferType(op->getOperand(0).getType())
-            : isa<memref::AllocOp, memref::AllocaOp, memref::DeallocOp>(op) ||
-                  isMemoryEffectFree(op);
+        accessed ? op->getNumResults() != 0 ||
+                       !isBufferType(op->getOperand(0).getType())
+                 : hasRole(op, Role::Alloc, Role::Alloca, Role::Dealloc) ||
+                       isMemoryEffectFree(op);
     if (!isHarmless)
       break;
   }

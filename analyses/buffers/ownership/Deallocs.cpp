@@ -1,7 +1,6 @@
 #include "analyses/buffers/ownership/Deallocs.h"
 
 #include "analyses/buffers/ownership/Containers.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 using namespace mlir;
 
@@ -53,7 +52,7 @@ private:
 
 void runBufferizationDealloc(Machine &machine, Operation *op) {
   Conditions &conditions = machine.conditions;
-  auto dealloc = cast<bufferization::DeallocOp>(op);
+  DeallocList dealloc = getDeallocList(op);
   auto get = [&](Value value) {
     return conditions.simplify(machine.values.get(value), conditions.path);
   };
@@ -63,7 +62,7 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
     machine.reporter.addGap(
         op, "it may free too many different buffers to follow each");
     machine.reporter.markUseful(op);
-    for (Value memref : dealloc.getMemrefs())
+    for (Value memref : dealloc.memrefs)
       machine.lose(get(memref), conditions.path);
     for (Value flag : op->getResults())
       machine.values.bind(flag, conditions.addUncertain());
@@ -71,12 +70,12 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
   }
 
   ObjectSet listed(machine), retained(machine);
-  for (Value memref : dealloc.getRetained())
+  for (Value memref : dealloc.retained)
     retained.add(get(memref));
   // Each entry is one free, which can be wrong whichever object it is.
   SmallVector<std::tuple<Value, Node, Node>> frees;
   for (auto [memref, condition] :
-       llvm::zip(dealloc.getMemrefs(), dealloc.getConditions())) {
+       llvm::zip(dealloc.memrefs, dealloc.conditions)) {
     machine.reporter.decide({op, condition}, get(condition));
     Node isSpared = machine.heap.gather(get(memref), [&](ObjectId id) {
       return conditions.either(listed.members.lookup(id),
@@ -86,8 +85,7 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
                        conditions.butNot(get(condition), isSpared));
     listed.add(get(memref), get(condition));
   }
-  for (auto [memref, flag] :
-       llvm::zip(dealloc.getRetained(), op->getResults())) {
+  for (auto [memref, flag] : llvm::zip(dealloc.retained, op->getResults())) {
     machine.values.bind(flag, listed.containsValue(get(memref)));
     if (!flag.use_empty())
       machine.reporter.markUseful(op);

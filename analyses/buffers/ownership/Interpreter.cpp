@@ -4,10 +4,6 @@
 #include "analyses/buffers/ownership/Calls.h"
 #include "analyses/buffers/ownership/Containers.h"
 #include "analyses/buffers/ownership/Deallocs.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -20,10 +16,11 @@ Interpreter::Interpreter(Machine &machine)
       values(machine.values), timeline(machine.timeline), model(machine.model),
       effectCounts{0} {
   for (Operation *op : timeline.getOps())
-    effectCounts.push_back(effectCounts.back() +
-                           (!model.getEffects(op).empty() ||
-                            isa<CallOpInterface, cf::AssertOp>(op) ||
-                            op->getName().getDialectNamespace() == "async"));
+    effectCounts.push_back(
+        effectCounts.back() +
+        (!model.getEffects(op).empty() || isa<CallOpInterface>(op) ||
+         model.isDeadEnd(op) ||
+         hasRole(op, Role::Assert, Role::Task, Role::Wait, Role::AddToGroup)));
 }
 
 bool Interpreter::hasEffects(Operation *op) const {
@@ -108,21 +105,9 @@ void Interpreter::checkStoredStack(Operation *store, Value stored) {
       conditions.both(outlives, isOnStackOf(nullptr, value)));
 }
 
-void Interpreter::applyView(Operation *op, const Effect &view) {
-  Node source = values.get(view.source);
-  values.bind(view.value, source);
-  bool movesPointer =
-      movesAddress(op) ||
-      (!isBufferType(view.source.getType()) && op->getNumOperands() > 1);
-  if (movesPointer)
-    for (Node leaf : conditions.getLeaves(source))
-      if (std::optional<ObjectId> id = heap.getId(leaf))
-        heap[*id].isSliced = true;
-}
-
 void Interpreter::applyEffects(Operation *op) {
   // These ops are run whole, and only their captures are left to do.
-  bool isModelled = model.getSummary(op) || isa<bufferization::DeallocOp>(op);
+  bool isModelled = model.getSummary(op) || hasRole(op, Role::DeallocList);
   Value lastUsed;
   for (const Effect &effect : model.getEffects(op)) {
     if (isModelled && effect.kind != Effect::Capture &&
@@ -137,7 +122,9 @@ void Interpreter::applyEffects(Operation *op) {
                                                  conditions.path));
       break;
     case Effect::View:
-      applyView(op, effect);
+      values.bind(effect.value, values.get(effect.source));
+      if (effect.isShifted)
+        machine.markSliced(values.get(effect.source));
       break;
     case Effect::Read:
     case Effect::Write:
@@ -176,19 +163,20 @@ void Interpreter::runOp(Operation *op) {
 
   if (op->getNumRegions() != 0) {
     runRegionOp(op);
-  } else if (isa<bufferization::DeallocOp>(op)) {
+  } else if (hasRole(op, Role::DeallocList)) {
     runBufferizationDealloc(machine, op);
-  } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
-    conditions.assume(values.get(check.getArg()));
-  } else if (isDeadEnd(op)) {
+  } else if (hasRole(op, Role::Assert)) {
+    conditions.assume(values.get(op->getOperand(0)));
+  } else if (model.isDeadEnd(op)) {
     conditions.path = never;
   } else if (!hasOwnEffects) {
     return;
-  } else if (auto select = dyn_cast<arith::SelectOp>(op)) {
-    Node condition = test(op, select.getCondition());
-    machine.bindChoice(
-        select, conditions.choose(condition, values.get(select.getTrueValue()),
-                                  values.get(select.getFalseValue())));
+  } else if (hasRole(op, Role::Select)) {
+    Node condition = test(op, op->getOperand(0));
+    machine.bindChoice(op->getResult(0),
+                       conditions.choose(condition,
+                                         values.get(op->getOperand(1)),
+                                         values.get(op->getOperand(2))));
   } else if (isDeallocHelperCall(op)) {
     runDeallocHelper(machine, op);
   } else if (auto container = findContainer(machine, getAccessedMemRef(op))) {
@@ -205,7 +193,7 @@ void Interpreter::runOp(Operation *op) {
 
 Operation *Interpreter::runOps(Block &block) {
   for (Operation &op : block) {
-    if (conditions.path == never || conditions.isExhausted()) {
+    if (conditions.path == never || machine.isOutOfSteps()) {
       conditions.path = never;
       return nullptr;
     }
@@ -259,25 +247,39 @@ static Operation *findIrreducibleRegion(const Timeline &timeline) {
   return nullptr;
 }
 
-Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,
-                           const AliasGraph &aliases) {
-  ownership::Machine machine(timeline, model, aliases);
-  Operation *root = timeline.getRoot();
+static Ownership conclude(ownership::Machine &machine, SummaryRef summary) {
+  Operation *root = machine.timeline.getRoot();
   // Edges back into such a cycle are dropped, so the paths left are real ones.
-  bool isIrreducible = findIrreducibleRegion(timeline);
-  SummaryRef summary = ownership::Interpreter(machine).run();
-
+  bool isIrreducible = findIrreducibleRegion(machine.timeline);
   bool isComplete = !isIrreducible && !machine.conditions.isExhausted();
-  if (!isComplete && !aliases.getBuffers().empty())
+  if (!isComplete && !machine.aliases.getBuffers().empty())
     machine.reporter.addGap(
         root, isIrreducible
                   ? "it has a cycle of blocks with more than one way in"
                   : "its conditions are too many to follow to the end");
   Ownership result = machine.reporter.finish(isComplete);
   result.summary = isComplete || !isa<FunctionOpInterface>(root)
-                       ? summary
+                       ? std::move(summary)
                        : getUnknownSummary();
+  if (isComplete)
+    ownership::findLatentFaults(machine, result);
   return result;
+}
+
+Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,
+                           const AliasGraph &aliases) {
+  // One step inside a loop can spend what was kept for the code after it.
+  constexpr size_t maxRestarts = 2;
+  SmallVector<Operation *> ruinousNests;
+  while (true) {
+    ownership::Machine machine(timeline, model, aliases);
+    machine.ruinousNests = ruinousNests;
+    SummaryRef summary = ownership::Interpreter(machine).run();
+    if (machine.ruinousNests.size() == ruinousNests.size() ||
+        ruinousNests.size() >= maxRestarts)
+      return conclude(machine, std::move(summary));
+    ruinousNests = machine.ruinousNests;
+  }
 }
 
 } // namespace memlint

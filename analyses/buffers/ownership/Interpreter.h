@@ -21,7 +21,6 @@ private:
   mlir::Operation *runOps(mlir::Block &block);
   void runOp(mlir::Operation *op);
   void applyEffects(mlir::Operation *op);
-  void applyView(mlir::Operation *op, const Effect &view);
   void checkStoredStack(mlir::Operation *store, mlir::Value value);
   void checkScopeEnd(mlir::Operation *terminator);
   Node isOnStackOf(mlir::Operation *scope, Node value);
@@ -46,7 +45,9 @@ private:
   void runCycle(llvm::ArrayRef<mlir::Block *> order, const Loop &cycle,
                 const Edge &entry, Pending &pending);
   llvm::SmallVector<Node> getSuccessorGuards(mlir::Operation *op);
-  Node isCase(mlir::Operation *op, int64_t label);
+  /// For a switch, with the default first.
+  llvm::SmallVector<Node> getCaseGuards(mlir::Operation *op,
+                                        llvm::ArrayRef<int64_t> labels);
   Node test(mlir::Operation *op, mlir::Value condition);
   llvm::SmallVector<Node> getAll(mlir::ValueRange range);
 

@@ -1,5 +1,6 @@
 #include "analyses/buffers/ownership/Judge.h"
 
+#include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace memlint::ownership {
@@ -42,6 +43,31 @@ static Subjects findEntangled(const Conditions &conditions, const Subjects &all,
   return entangled;
 }
 
+/// Whether the tests on the way to the subject's first test may have decided
+/// it, as `a < b` and `b < c` decide `a < c`. Comparisons that form no cycle
+/// cannot.
+static bool mayFollowFromContext(Conditions &conditions, unsigned id) {
+  constexpr unsigned constants = ~0U >> 1;
+  const Subject &subject = conditions.getSubject(id);
+  Subjects earlier;
+  addSubjects(conditions, subject.context, earlier);
+  llvm::EquivalenceClasses<unsigned> related;
+  for (unsigned otherId : earlier) {
+    const Subject &other = conditions.getSubject(otherId);
+    if (other.isUncertain || !(other.roots & subject.roots))
+      continue;
+    for (unsigned source : other.sources)
+      related.unionSets(source,
+                        other.isDifference ? other.sources[0] : constants);
+  }
+  if (subject.isDifference)
+    return related.isEquivalent(subject.sources[0], subject.sources[1]);
+  return llvm::any_of(subject.sources, [&](unsigned source) {
+    return source == id ? related.isEquivalent(source, constants)
+                        : related.contains(source);
+  });
+}
+
 /// The part of `fault` that no entangled subject can avert.
 static Node findCertainCases(Conditions &conditions, Node reach, Node fault,
                              Node decider) {
@@ -74,6 +100,8 @@ static Node findCertainCases(Conditions &conditions, Node reach, Node fault,
     if (subject.isUncertain || subject.argument)
       continue;
     ++attempts;
+    if (mayFollowFromContext(conditions, kept))
+      continue;
     cases = conditions.both(
         subject.context,
         attempt(subject.context, [&](unsigned id) { return id == kept; }));

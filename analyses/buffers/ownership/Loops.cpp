@@ -8,14 +8,17 @@ using namespace mlir;
 namespace memlint::ownership {
 
 /// By depth: how many iterations are followed exactly while the loop is certain
-/// to go on, and how many otherwise. A deeper loop gets one blind pass.
+/// to go on, and how many otherwise. The last row serves all deeper loops.
 static constexpr struct {
   unsigned whenCertain, otherwise;
 } exactIterations[] = {{32, 3}, {8, 2}, {4, 2}, {2, 1}, {1, 1}, {0, 0}};
+static constexpr size_t deepest = std::size(exactIterations) - 1;
 static constexpr unsigned maxUnrolledOps = 20'000;
 /// What one function may spend on iterations beyond the table's.
 static constexpr uint64_t maxStepsOnLateIterations = 2'000'000;
 static constexpr unsigned maxFixpointPasses = 32;
+static constexpr const char *tooIntricate =
+    "its iterations are too intricate to follow";
 
 namespace {
 class LoopRunner {
@@ -38,6 +41,8 @@ private:
                    Heap::Checkpoint loopStart);
   void runBlind(const Edge &head, unsigned iteration);
   void runInTurn(Edge head);
+  void runWithCare(const Edge &head);
+  bool tryNest(const Edge &head, Care care);
 
   Machine &machine;
   Conditions &conditions;
@@ -142,7 +147,8 @@ bool LoopRunner::runOnce(const Edge &head) {
                    [](Place place) {
                      return place.second == field::freed || place.second >= 0;
                    }) ||
-      (!isDecided && hasEffect(managesBuffer))) {
+      (!isDecided && hasEffect(managesBuffer)) ||
+      reporter.hasOpenCallsSince(mark)) {
     reporter.rollBack(mark);
     machine.busyLoops.insert(loop.op);
     return false;
@@ -185,7 +191,7 @@ bool LoopRunner::runFixpoint(const Edge &head, unsigned iteration,
   Reporter::Mark mark = reporter.getMark();
   Conditions::Assumptions before = conditions.assumptions;
   for (unsigned pass = 0; pass != maxFixpointPasses && fixpoint.isViable() &&
-                          !conditions.isExhausted();
+                          !machine.isOutOfSteps();
        ++pass) {
     conditions.assumptions.recent = always;
     conditions.path = head.guard;
@@ -212,7 +218,13 @@ bool LoopRunner::runFixpoint(const Edge &head, unsigned iteration,
 }
 
 void LoopRunner::runBlind(const Edge &head, unsigned iteration) {
-  reporter.addGap(loop.op, "its later iterations are too intricate to follow");
+  if (machine.care != Care::Blind || machine.nest == loop.op)
+    reporter.addGap(loop.op, tooIntricate);
+  // What a free is right for may be one of the iterations that go unseen.
+  for (Time time = loop.span.begin; time <= loop.span.end; ++time)
+    if (Operation *op = machine.timeline.getOps()[time];
+        machine.model.hasEffect(op, Effect::Free))
+      reporter.markUseful(op);
   Edge unknown{head.guard, SmallVector<Node>(head.values.size(), unset)};
   for (Node value : head.values)
     machine.lose(value, head.guard);
@@ -228,13 +240,17 @@ void LoopRunner::runBlind(const Edge &head, unsigned iteration) {
 }
 
 void LoopRunner::runInTurn(Edge head) {
-  if (machine.loopDepth >= std::size(exactIterations))
+  if (machine.care == Care::Blind)
     return runBlind(head, 0);
-  auto [whenCertain, otherwise] = exactIterations[machine.loopDepth];
+  auto [whenCertain, otherwise] =
+      exactIterations[machine.care == Care::Full
+                          ? std::min<size_t>(machine.loopDepth, deepest)
+                          : deepest];
   if (machine.isInFixpoint)
     otherwise = std::min(otherwise, 1U);
   unsigned affordable = maxUnrolledOps / (loop.span.end - loop.span.begin + 1);
-  bool goesFurther = machine.loopDepth == 0 && freesOuterBuffer();
+  bool goesFurther = machine.loopDepth == 0 && machine.care == Care::Full &&
+                     freesOuterBuffer();
   llvm::SaveAndRestore depth(machine.loopDepth, machine.loopDepth + 1);
 
   Heap::Checkpoint start = heap.getCheckpoint();
@@ -246,7 +262,7 @@ void LoopRunner::runInTurn(Edge head) {
       leaveCounted({conditions.butNot(head.guard, goesOn), head.values});
       head.guard = conditions.both(goesOn, head.guard);
     }
-    if (head.guard == never || conditions.isExhausted())
+    if (head.guard == never || machine.isOutOfSteps())
       return;
     bool isWorthFollowing = head.guard == previous && iteration < affordable &&
                             (iteration < whenCertain ||
@@ -267,10 +283,55 @@ void LoopRunner::runInTurn(Edge head) {
   }
 }
 
-SmallVector<Edge> LoopRunner::run(ArrayRef<Node> initial) {
-  Edge head{conditions.path, SmallVector<Node>(initial)};
+void LoopRunner::runWithCare(const Edge &head) {
   if (!runOnce(head))
     runInTurn(head);
+}
+
+/// Runs an outermost loop within its allowance, or else undoes it.
+bool LoopRunner::tryNest(const Edge &head, Care care) {
+  Heap::Checkpoint start = heap.getCheckpoint();
+  Reporter::Mark mark = reporter.getMark();
+  Conditions::Assumptions assumptions = conditions.assumptions;
+  size_t taskCount = machine.tasks.size();
+  uint64_t left = conditions.getStepsLeft();
+  llvm::SaveAndRestore ownCare(machine.care, care);
+  llvm::SaveAndRestore floor(
+      machine.stepsAfterNest,
+      left - std::min(left, machine.getAllowance(loop.span.end -
+                                                 loop.span.begin + 1)));
+  runWithCare(head);
+  if (!machine.isOutOfSteps()) {
+    if (care != Care::Full &&
+        (reporter.hasDoubtsSince(mark) || reporter.hasOpenLeaksSince(mark)))
+      reporter.addGap(loop.op, tooIntricate);
+    return true;
+  }
+  if (conditions.isExhausted()) {
+    machine.ruinousNests.push_back(loop.op);
+    return true;
+  }
+  heap.rollBack(start);
+  reporter.rollBack(mark);
+  conditions.assumptions = assumptions;
+  machine.tasks.abandonFrom(taskCount);
+  exits.clear();
+  outcomes.clear();
+  return false;
+}
+
+SmallVector<Edge> LoopRunner::run(ArrayRef<Node> initial) {
+  Edge head{conditions.path, SmallVector<Node>(initial)};
+  if (machine.nest) {
+    runWithCare(head);
+  } else {
+    llvm::SaveAndRestore nest(machine.nest, loop.op);
+    if (llvm::is_contained(machine.ruinousNests, loop.op) ||
+        (!tryNest(head, Care::Full) && !tryNest(head, Care::FixpointOnly))) {
+      llvm::SaveAndRestore care(machine.care, Care::Blind);
+      runBlind(head, 0);
+    }
+  }
   Edge outcome = machine.join(outcomes);
   conditions.path = outcome.guard;
   for (auto [result, node] : llvm::zip(loop.results, outcome.values))

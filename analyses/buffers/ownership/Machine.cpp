@@ -14,8 +14,15 @@ Machine::Machine(const Timeline &timeline, const EffectModel &model,
                  const AliasGraph &aliases)
     : timeline(timeline), model(model), aliases(aliases),
       conditions(baseSteps + stepsPerOp * timeline.getOps().size()),
-      heap(conditions), values(conditions, heap, timeline, model),
+      heap(conditions), values(conditions, heap, timeline, model, aliases),
       reporter(conditions, heap, aliases), tasks(conditions) {}
+
+uint64_t Machine::getAllowance(unsigned opCount) const {
+  uint64_t reserve = baseSteps / 8 + stepsPerOp / 2 * timeline.getOps().size();
+  uint64_t left = conditions.getStepsLeft();
+  return std::max((left - std::min(left, reserve)) / 2,
+                  stepsPerOp / 2 * opCount);
+}
 
 Node Machine::define(Value value, Storage storage, Node guard) {
   const Buffer *buffer = value ? aliases.findBuffer(value) : nullptr;
@@ -158,8 +165,10 @@ void Machine::free(Operation *op, Value name, Node value, Node when) {
     return;
   settle(value);
   auto isImmortal = [&](ObjectId id) {
-    return conditions.either(heap.hasStorage(id, Storage::Stack),
-                             heap.hasStorage(id, Storage::Global));
+    return conditions.either(
+        heap.hasStorage(id, Storage::Stack),
+        conditions.either(heap.hasStorage(id, Storage::Global),
+                          heap.hasStorage(id, Storage::Lent)));
   };
   reporter.reportError({FaultKind::DoubleFree, op, name}, value,
                        conditions.both(when, heap.isDangling(value)));
@@ -183,6 +192,12 @@ void Machine::free(Operation *op, Value name, Node value, Node when) {
     if (targets.size() >= crowd && heap[id].frees.size() >= crowd / 2)
       mergesWanted = crowd / 2;
   }
+}
+
+void Machine::markSliced(Node value) {
+  for (Node leaf : conditions.getLeaves(value))
+    if (std::optional<ObjectId> id = heap.getId(leaf))
+      heap[*id].isSliced = true;
 }
 
 void Machine::escape(Node value, Node guard) {

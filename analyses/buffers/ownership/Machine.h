@@ -18,6 +18,9 @@ struct Edge {
   mlir::Block *target = nullptr;
 };
 
+/// How closely the loops of one nest are followed.
+enum class Care : uint8_t { Full, FixpointOnly, Blind };
+
 class Machine {
 public:
   Machine(const Timeline &timeline, const EffectModel &model,
@@ -45,6 +48,19 @@ public:
   bool isInFixpoint = false;
   /// Loops for which one pass has proved too little.
   llvm::DenseSet<mlir::Operation *> busyLoops;
+  /// The outermost loop around the op at hand, and how it is being followed.
+  mlir::Operation *nest = nullptr;
+  Care care = Care::Full;
+  /// The nest is given up when fewer steps than this are left.
+  uint64_t stepsAfterNest = 0;
+  /// Nests that have spent the whole budget of an earlier run.
+  llvm::SmallVector<mlir::Operation *> ruinousNests;
+
+  bool isOutOfSteps() const {
+    return conditions.getStepsLeft() <= stepsAfterNest;
+  }
+  /// What a nest of this many ops may spend, and leave enough for the rest.
+  uint64_t getAllowance(unsigned opCount) const;
 
   /// Returns the leaf of a new object for the buffer that `value` defines.
   Node define(mlir::Value value, Storage storage, Node guard);
@@ -59,6 +75,8 @@ public:
   /// `name` is how `op` refers to the objects in `value`.
   void free(mlir::Operation *op, mlir::Value name, Node value,
             Node when = always);
+  /// Notes that some alias of the value has another aligned pointer.
+  void markSliced(Node value);
   void escape(Node value, Node guard);
   /// Gives up on the value's objects: they are never reported again as leaks,
   /// and never rewritten.

@@ -50,6 +50,8 @@ struct Fault {
   bool isUnconditional = false;
   /// `op` is in a task that has not been awaited when the buffer is freed.
   bool isRace = false;
+  /// Its position in the summary's `latentFaults`, if it is one.
+  std::optional<unsigned> latent;
 };
 
 struct BufferVerdict {
@@ -82,6 +84,7 @@ struct Ownership {
   std::vector<Gap> gaps;
   /// Null unless the root is a function with a body.
   SummaryRef summary;
+  Triggers triggers;
 };
 
 Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,

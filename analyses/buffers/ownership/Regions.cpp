@@ -1,9 +1,7 @@
 #include "analyses/buffers/ownership/Interpreter.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Async/IR/Async.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/IntegerSet.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/CastInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -11,7 +9,7 @@ using namespace mlir;
 namespace memlint::ownership {
 
 namespace {
-/// The induction variable of an `scf.for` or an `affine.for`.
+/// The induction variable of a loop of kind `For`.
 class Counter {
 public:
   Counter(Machine &machine, Operation *loop);
@@ -22,7 +20,7 @@ public:
   Node getAnyValue(Value variable, Pass pass);
 
 private:
-  Node getBound(affine::AffineBound bound, bool isUpper);
+  Node getBound(const LoopRange::Bound &bound, bool isUpper);
 
   Conditions &conditions;
   Values &values;
@@ -33,24 +31,21 @@ private:
 
 Counter::Counter(Machine &machine, Operation *op)
     : conditions(machine.conditions), values(machine.values) {
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    lower = values.get(loop.getLowerBound());
-    upper = values.get(loop.getUpperBound());
-    step = values.get(loop.getStep());
-    isUnsigned = loop.getUnsignedCmp();
-    return;
-  }
-  auto loop = cast<affine::AffineForOp>(op);
-  lower = getBound(loop.getLowerBound(), false);
-  upper = getBound(loop.getUpperBound(), true);
-  step = conditions.makeInteger(loop.getStepAsInt());
+  LoopRange range = getLoopRange(op);
+  lower = getBound(range.lower, false);
+  upper = getBound(range.upper, true);
+  std::optional<int64_t> stride = getConstantIntValue(range.step);
+  step = stride ? conditions.makeInteger(*stride)
+                : values.get(cast<Value>(range.step));
+  isUnsigned = range.isUnsigned;
 }
 
-Node Counter::getBound(affine::AffineBound bound, bool isUpper) {
-  SmallVector<Value> operands(bound.operandBegin(), bound.operandEnd());
+Node Counter::getBound(const LoopRange::Bound &bound, bool isUpper) {
+  if (!bound.map)
+    return values.get(bound.operands[0]);
   std::optional<Node> tightest;
-  for (AffineExpr expr : bound.getMap().getResults()) {
-    Node next = values.evaluate(expr, bound.getMap().getNumDims(), operands);
+  for (AffineExpr expr : bound.map.getResults()) {
+    Node next = values.evaluate(expr, bound.map.getNumDims(), bound.operands);
     Node isLess = conditions.isLess(next, tightest.value_or(next));
     tightest = conditions.choose(isUpper ? isLess : conditions.negate(isLess),
                                  next, tightest.value_or(next));
@@ -63,12 +58,15 @@ Node Counter::getValue(unsigned iteration) {
     return lower;
   if (std::optional<int64_t> start = conditions.getInteger(lower);
       start && iteration == 1)
-    return values.add(step, *start);
+    return values.terms.add(step, *start);
   int64_t distance;
   if (std::optional<int64_t> stride = conditions.getInteger(step);
       stride && !llvm::MulOverflow<int64_t>(*stride, iteration, distance))
-    return values.add(lower, distance);
-  return values.makeTerm({~uint64_t(iteration)}, {lower, step});
+    return values.terms.add(lower, distance);
+  return values.terms.apply(
+      Role::Add,
+      {lower, values.terms.apply(Role::Mul,
+                                 {step, conditions.makeInteger(iteration)})});
 }
 
 Node Counter::isInRange(Node value) {
@@ -86,8 +84,9 @@ Node Counter::getAnyValue(Value variable, Pass pass) {
               pass.kind == Pass::Blind || from.isUncertain || to.isUncertain ||
                   conditions.getInteger(step) != 1};
   Node value = conditions.addSymbol(any);
-  if (llvm::any_of(variable.getUsers(),
-                   llvm::IsaPred<arith::CmpIOp, affine::AffineIfOp>))
+  if (llvm::any_of(variable.getUsers(), [](Operation *user) {
+        return hasRole(user, Role::Compare, Role::AffineIf, Role::Call);
+      }))
     conditions.assume(
         conditions.both(isInRange(value), conditions.isAtMost(first, value)));
   return value;
@@ -101,17 +100,11 @@ void Interpreter::finishOp(Operation *op, const Edge &edge) {
 }
 
 SmallVector<Node> Interpreter::getRegionGuards(Operation *op) {
-  if (auto jump = dyn_cast<scf::IndexSwitchOp>(op)) {
-    SmallVector<Node> guards{always};
-    for (int64_t label : jump.getCases()) {
-      guards.push_back(conditions.both(isCase(op, label), guards.front()));
-      guards.front() = conditions.butNot(guards.front(), guards.back());
-    }
-    return guards;
-  }
+  if (hasRole(op, Role::Switch))
+    return getCaseGuards(op, *getCaseLabels(op));
   Node holds = always;
-  if (auto branch = dyn_cast<affine::AffineIfOp>(op)) {
-    IntegerSet set = branch.getIntegerSet();
+  if (hasRole(op, Role::AffineIf)) {
+    IntegerSet set = getIntegerSet(op);
     for (auto [expr, isEquality] :
          llvm::zip(set.getConstraints(), set.getEqFlags())) {
       Node value = values.evaluate(expr, set.getNumDims(), op->getOperands());
@@ -139,28 +132,29 @@ void Interpreter::runBranch(Operation *op) {
 
 void Interpreter::runScope(Operation *op) {
   llvm::SaveAndRestore scope(
-      machine.scope, isa<memref::AllocaScopeOp>(op) ? op : machine.scope);
+      machine.scope, hasRole(op, Role::AllocaScope) ? op : machine.scope);
   finishOp(op, runRegion(op->getRegion(0), {}));
 }
 
 static bool hasComputedBounds(Operation *loop) {
-  return llvm::any_of(loop->getOperands().drop_back(loop->getNumResults()),
-                      [](Value bound) {
-                        Operation *op = bound.getDefiningOp();
-                        return op && op->getNumOperands() != 0 &&
-                               !isa<memref::DimOp, CastOpInterface>(op) &&
-                               isMemoryEffectFree(op);
-                      });
+  return llvm::any_of(
+      loop->getOperands().drop_back(loop->getNumResults()), [](Value bound) {
+        Operation *op = bound.getDefiningOp();
+        return op && op->getNumOperands() != 0 && !hasRole(op, Role::Dim) &&
+               !isa<CastOpInterface>(op) && isMemoryEffectFree(op);
+      });
 }
 
 void Interpreter::runFor(Operation *op) {
   Counter counter(machine, op);
   Region &body = op->getRegion(0);
   auto runsMoreThan = [&](unsigned iterations) {
-    Node runs = counter.isInRange(counter.getValue(iterations));
+    Node inRange = counter.isInRange(counter.getValue(iterations));
+    Node runs = iterations == 0 ? conditions.presumePossible(inRange) : inRange;
     machine.reporter.decide({.op = op, .iterations = iterations}, runs);
     // Whatever computed the bounds may have ruled out an empty range.
-    if (iterations == 0 && !conditions.isLeaf(runs) && hasComputedBounds(op))
+    if (iterations == 0 && !conditions.isLeaf(runs) &&
+        (runs != inRange || hasComputedBounds(op)))
       conditions.usual = conditions.butNot(
           conditions.usual, conditions.butNot(conditions.path, runs));
     return runs;
@@ -170,6 +164,9 @@ void Interpreter::runFor(Operation *op) {
         pass.kind == Pass::Exact
             ? counter.getValue(pass.iteration)
             : counter.getAnyValue(body.getArgument(0), pass)};
+    for (const Effect &effect : model.getEffects(op))
+      if (effect.value == body.getArgument(0))
+        machine.markSliced(arguments[0] = values.get(effect.source));
     llvm::append_range(arguments, carried);
     return Step{runRegion(body, arguments)};
   };
@@ -180,27 +177,26 @@ void Interpreter::runFor(Operation *op) {
 }
 
 void Interpreter::runWhile(Operation *op) {
-  auto loop = cast<scf::WhileOp>(op);
   auto step = [&](ArrayRef<Node> carried, Pass pass) {
-    Edge before = runRegion(loop.getBefore(), carried);
+    Edge before = runRegion(op->getRegion(0), carried);
     if (before.guard == never)
       return Step();
     Node goesOn = before.values.front();
     machine.reporter.decide({.op = op, .iterations = pass.iteration}, goesOn);
     SmallVector<Node> forwarded(llvm::drop_begin(before.values));
     conditions.path = conditions.both(goesOn, before.guard);
-    return Step{runRegion(loop.getAfter(), forwarded),
+    return Step{runRegion(op->getRegion(1), forwarded),
                 {{conditions.butNot(before.guard, goesOn)}},
                 forwarded};
   };
   runLoop(machine,
-          {op, timeline.getSpan(op), loop.getBeforeArguments(),
+          {op, timeline.getSpan(op), op->getRegion(0).getArguments(),
            op->getResults(), step},
-          getAll(loop.getInits()));
+          getAll(op->getOperands()));
 }
 
 void Interpreter::runTask(Operation *op) {
-  auto task = cast<async::ExecuteOp>(op);
+  Region &body = op->getRegion(0);
   Span span = timeline.getSpan(op);
   bool mayFree = llvm::any_of(
       timeline.getOps().slice(span.begin, span.end - span.begin),
@@ -208,7 +204,8 @@ void Interpreter::runTask(Operation *op) {
   llvm::SaveAndRestore scope(machine.scope, op);
   Node path = conditions.path;
   machine.tasks.run(op, mayFree, [&] {
-    Edge exit = runRegion(task.getBodyRegion(), getAll(task.getBodyOperands()));
+    Edge exit = runRegion(
+        body, getAll(op->getOperands().take_back(body.getNumArguments())));
     exit.guard = path;
     finishOp(op, exit);
   });
@@ -232,8 +229,9 @@ void Interpreter::runUnordered(Operation *op) {
          llvm::zip(lowers, uppers, *loop.getLoopSteps())) {
       runs = conditions.both(conditions.isLess(get(lower), get(upper)), runs);
       std::optional<int64_t> stride = getConstantIntValue(step);
-      runsTwice |= stride && conditions.isLess(values.add(get(lower), *stride),
-                                               get(upper)) != never;
+      runsTwice |=
+          stride && conditions.isLess(values.terms.add(get(lower), *stride),
+                                      get(upper)) != never;
     }
   }
 
@@ -265,7 +263,7 @@ void Interpreter::runUnordered(Operation *op) {
 }
 
 void Interpreter::runRegionOp(Operation *op) {
-  if (isa<async::ExecuteOp>(op))
+  if (hasRole(op, Role::Task))
     return runTask(op);
   RegionKind kind = getRegionKind(op);
   bool isCheap = kind == RegionKind::Branch || kind == RegionKind::Scope;

@@ -72,6 +72,7 @@ bool Reporter::reportError(Fault fault, Node value, Node bad) {
   Judgement judgement = weigh(path, bad);
   if (judgement.certainty == Judgement::Impossible)
     return false;
+  suspicions.push_back({fault.kind, fault.op, conditions.both(path, bad)});
 
   // The block is wrong if it runs at all, however uncertain that is.
   std::optional<ObjectId> only = heap.getId(value);
@@ -110,6 +111,7 @@ bool Reporter::checkLeak(ObjectId id, Node ends) {
   if (const Buffer *buffer = getBuffer(site);
       buffer && !canBeReleased(*buffer) && !conditions.isExhausted()) {
     survivors.push_back(site);
+    suspicions.push_back({FaultKind::Leak, buffer->op, reach});
     report(buffer, {Judgement::Certain, true});
     return true;
   }
@@ -126,11 +128,33 @@ bool Reporter::checkLeak(ObjectId id, Node ends) {
   for (Case one : cases) {
     Judgement judgement = weigh(reach, one.guard);
     isDecided &= judgement.certainty != Judgement::Possible;
+    if (judgement.certainty != Judgement::Impossible)
+      for (Node leaf : conditions.getLeaves(one.leaf))
+        if (const Buffer *buffer = getBuffer(leaf))
+          suspicions.push_back(
+              {FaultKind::Leak, buffer->op, conditions.both(reach, one.guard)});
     if (judgement.certainty == Judgement::Certain)
       report(getBuffer(conditions.evaluate(one.leaf, judgement.witness)),
              judgement);
   }
+  openLeaks += !isDecided;
   return isDecided;
+}
+
+void Reporter::checkCall(Operation *call, unsigned fault, bool isUnconditional,
+                         Node bad) {
+  Node path = conditions.path;
+  Judgement judgement = weigh(path, bad);
+  if (judgement.certainty != Judgement::Impossible)
+    calls.push_back({call, fault, conditions.both(path, bad), isUnconditional,
+                     judgement.certainty == Judgement::Certain ||
+                         isUnconditional ||
+                         conditions.butNot(path, bad) == never});
+}
+
+bool Reporter::hasOpenCallsSince(Mark mark) const {
+  return llvm::any_of(llvm::drop_begin(calls, mark.calls),
+                      [](const FaultyCall &call) { return !call.isShown; });
 }
 
 void Reporter::addGap(Operation *op, std::string reason) {
@@ -139,8 +163,8 @@ void Reporter::addGap(Operation *op, std::string reason) {
 }
 
 Reporter::Mark Reporter::getMark() const {
-  return {faults.size(), doubts.size(), gaps.size(), usefulFrees.size(),
-          survivors.size()};
+  return {faults.size(),    doubts.size(),     gaps.size(),  usefulFrees.size(),
+          survivors.size(), suspicions.size(), calls.size(), openLeaks};
 }
 
 void Reporter::rollBack(Mark to) {
@@ -149,6 +173,9 @@ void Reporter::rollBack(Mark to) {
   gaps.resize(to.gaps);
   usefulFrees.resize(to.usefulFrees);
   survivors.resize(to.survivors);
+  suspicions.resize(to.suspicions);
+  calls.resize(to.calls);
+  openLeaks = to.openLeaks;
 }
 
 void Reporter::markSites(Node site, DenseSet<Node> &seen, Ownership &result,

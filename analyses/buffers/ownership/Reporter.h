@@ -34,6 +34,29 @@ public:
   /// holds. Returns false if that stays undecided.
   bool checkLeak(ObjectId id, Node ends);
 
+  /// Notes whether the call sets off one of its callee's latent faults, which
+  /// it does where `bad` holds.
+  void checkCall(mlir::Operation *call, unsigned fault, bool isUnconditional,
+                 Node bad);
+
+  /// When a fault may happen at an op, whether or not that was proved.
+  struct Suspicion {
+    FaultKind kind;
+    mlir::Operation *op;
+    Node when;
+  };
+  llvm::ArrayRef<Suspicion> getSuspicions() const { return suspicions; }
+
+  struct FaultyCall {
+    mlir::Operation *op;
+    unsigned fault;
+    Node when;
+    bool isUnconditional;
+    /// False if it is only possible, where the fault needs more.
+    bool isShown;
+  };
+  llvm::ArrayRef<FaultyCall> getFaultyCalls() const { return calls; }
+
   void markUndecided(ObjectId id) {
     doubts.push_back({nullptr, heap[id].site});
   }
@@ -44,10 +67,13 @@ public:
   const Buffer *getBuffer(Node site) const;
 
   struct Mark {
-    size_t faults, doubts, gaps, usefulFrees, survivors;
+    size_t faults, doubts, gaps, usefulFrees, survivors, suspicions, calls,
+        openLeaks;
   };
   Mark getMark() const;
   bool hasDoubtsSince(Mark mark) const { return doubts.size() > mark.doubts; }
+  bool hasOpenLeaksSince(Mark mark) const { return openLeaks > mark.openLeaks; }
+  bool hasOpenCallsSince(Mark mark) const;
   void rollBack(Mark to);
 
   /// If the analysis stopped early, no buffer is called clean.
@@ -81,6 +107,9 @@ private:
   std::vector<mlir::Operation *> usefulFrees;
   /// The sites of objects that may never be freed.
   std::vector<Node> survivors;
+  std::vector<Suspicion> suspicions;
+  std::vector<FaultyCall> calls;
+  size_t openLeaks = 0;
 };
 
 } // namespace memlint::ownership

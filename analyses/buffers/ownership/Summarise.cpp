@@ -1,3 +1,5 @@
+#include "analyses/buffers/Forwarding.h"
+#include "analyses/buffers/Waits.h"
 #include "analyses/buffers/ownership/Calls.h"
 #include "analyses/buffers/ownership/Shapes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -10,7 +12,7 @@ using Result = CallSummary::Result;
 
 static constexpr unsigned maxOutcomes = 64;
 
-/// Returns the target for a condition on arguments alone, adding its tests.
+/// Returns the target for a condition on formulas alone, adding its tests.
 static unsigned addTests(Conditions &conditions, Node node,
                          InputCondition &into, DenseMap<Node, unsigned> &done) {
   if (conditions.isLeaf(node) || conditions.isExhausted())
@@ -20,7 +22,8 @@ static unsigned addTests(Conditions &conditions, Node node,
   const Subject *first = nullptr;
   for (Variable variable : conditions.getSupport(node))
     if (const Subject &owner = conditions.getOwner(variable);
-        !first || owner.argument < first->argument)
+        !first ||
+        std::pair(owner.argument, &owner) < std::pair(first->argument, first))
       first = &owner;
 
   auto within = [&](Node interval) {
@@ -39,22 +42,30 @@ static unsigned addTests(Conditions &conditions, Node node,
         isAtMost, index == 0 ? never : thresholds[index - 1].second));
     if (here == std::exchange(above, here))
       continue;
-    into.tests.push_back({*first->argument, limit, here, target});
+    into.tests.push_back({*first->formula, limit, here, target});
     target = into.tests.size() + 1;
   }
   return done[node] = target;
 }
 
-static InputCondition toInputCondition(Conditions &conditions, Node node) {
+InputCondition toInputCondition(Conditions &conditions, Node node,
+                                function_ref<bool(const Subject &)> isKept) {
+  node = conditions.exists(node, [&](Variable variable) {
+    return !isKept(conditions.getOwner(variable));
+  });
   InputCondition condition;
   DenseMap<Node, unsigned> done;
   condition.root = addTests(conditions, node, condition, done);
   return condition;
 }
 
+static bool isArgument(const Subject &subject) {
+  return subject.argument.has_value();
+}
+
 static Node projectOnArguments(Conditions &conditions, Node node) {
   return conditions.exists(node, [&](Variable variable) {
-    return !conditions.getOwner(variable).argument;
+    return !isArgument(conditions.getOwner(variable));
   });
 }
 
@@ -76,11 +87,16 @@ private:
   }
   Result describe(const Shapes &shapes, const Shape &shape, unsigned index);
   CallSummary::Argument describeArgument(unsigned index);
+  CallSummary::Exposure describeResult(unsigned index);
+  CallSummary::Exposure expose(ArrayRef<const Buffer *> buffers);
+  void findHold(Value buffer, CallSummary::Exposure &exposure);
 
   Machine &machine;
   Conditions &conditions;
   Heap &heap;
   FunctionOpInterface function;
+  CallSummary summary;
+  SmallVector<Operation *> exits;
   /// By result index.
   SmallVector<bool> isData;
 };
@@ -109,6 +125,8 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
   if (first != index)
     return {.kind = Result::Sibling, .index = first};
   const Shape::Local &local = shape.locals[slot.local];
+  if (local.storage == Storage::Lent)
+    return {Result::Lent};
   if (local.storage != Storage::Heap || local.isFreed || local.isEscaped)
     return {Result::Foreign};
   Result fresh{Result::Fresh};
@@ -118,19 +136,88 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
   return fresh;
 }
 
+/// Looks for uses that are still pending when the function returns.
+void Summariser::findHold(Value buffer, CallSummary::Exposure &exposure) {
+  auto holdUntil = [&](std::optional<unsigned> result) {
+    exposure.heldUntil = !exposure.isHeld || exposure.heldUntil == result
+                             ? result
+                             : std::nullopt;
+    exposure.isHeld = true;
+  };
+  if (summary.isCoroutine)
+    holdUntil(summary.completions.empty()
+                  ? std::nullopt
+                  : std::optional(summary.completions.front()));
+  const Reach &reach = machine.aliases.findBuffer(buffer)->reach;
+  if (!reach.hold && !reach.detachedUse.op)
+    return;
+  for (Value alias : machine.aliases.getAliases(buffer))
+    for (Operation *user : getUsersAndHolder(machine.model, alias))
+      if (machine.timeline.isReachable(user))
+        if (UseEnd end = findEndOfUse(machine.timeline, machine.model, user,
+                                      alias, function.getFunctionBody());
+            !end.isWithinUnit())
+          holdUntil(end.result);
+}
+
+CallSummary::Exposure Summariser::expose(ArrayRef<const Buffer *> buffers) {
+  CallSummary::Exposure exposure;
+  for (const Buffer *buffer : buffers) {
+    const Reach &reach = buffer->reach;
+    findHold(buffer->value, exposure);
+    exposure.isAddressTaken |= reach.addressTaken || reach.compared;
+    exposure.isIsolated |= reach.isolated != nullptr;
+    if (auto [op, value] = reach.presumption; op && exposure.presumed.empty())
+      exposure.presumed = machine.model.getPresumed(op, value);
+  }
+  return exposure;
+}
+
 CallSummary::Argument Summariser::describeArgument(unsigned index) {
-  std::optional<ObjectId> id = getArgument(index);
-  if (!id)
+  BlockArgument value = function.getArgument(index);
+  CallSummary::Argument argument;
+  if (std::optional<ObjectId> id = getArgument(index)) {
+    argument = {expose(machine.aliases.findBuffer(value)),
+                toInputCondition(conditions, heap[*id].used, isArgument)};
+    argument.mayHoldConstants = machine.values.contents.mayBeConstant(value);
+  }
+  if (!value.getType().isIntOrIndexOrFloat() &&
+      !isa<ShapedType>(value.getType()))
+    argument.isAwaited = isAwaited(machine.timeline, machine.model, value);
+  return argument;
+}
+
+CallSummary::Exposure Summariser::describeResult(unsigned index) {
+  if (!isBufferType(function.getResultTypes()[index]))
     return {};
-  const Reach &reach =
-      machine.aliases.findBuffer(function.getArgument(index))->reach;
-  return {toInputCondition(conditions, heap[*id].used),
-          reach.hold || reach.detachedUse.op, reach.addressTaken != nullptr};
+  SmallVector<const Buffer *> own;
+  bool isShifted = false, mayHoldConstants = false;
+  DenseSet<Value> seen;
+  for (Operation *exit : exits) {
+    Value result = exit->getOperand(index);
+    mayHoldConstants |= machine.values.contents.mayBeConstant(result);
+    for (Value source : machine.aliases.getSources(
+             result, [&](Value next) { return seen.insert(next).second; })) {
+      isShifted |= machine.model.isShifted(source);
+      if (const Buffer *buffer = machine.aliases.findBuffer(source);
+          buffer && buffer->storage != Storage::Argument)
+        own.push_back(buffer);
+    }
+  }
+  CallSummary::Exposure exposure = expose(own);
+  exposure.isShifted = isShifted;
+  exposure.mayHoldConstants = mayHoldConstants;
+  return exposure;
 }
 
 SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
-  CallSummary summary{.resultCount = function.getNumResults()};
-  if (exit.guard != never && exit.values.size() != summary.resultCount)
+  unsigned resultCount = function.getNumResults();
+  for (Block &block : function.getFunctionBody())
+    if (!block.empty() && machine.timeline.isReachable(&block.back()) &&
+        isExit(&block.back(), function) &&
+        block.back().getNumOperands() == resultCount)
+      exits.push_back(&block.back());
+  if (exit.guard != never && exit.values.size() != resultCount)
     return getUnknownSummary();
 
   SmallVector<Node> slots;
@@ -168,7 +255,7 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   for (const auto &[shape, guard] : shapes->guards) {
     std::vector<Result> results;
     std::vector<unsigned> freed;
-    for (unsigned index = 0; index != summary.resultCount; ++index)
+    for (unsigned index = 0; index != resultCount; ++index)
       results.push_back(describe(*shapes, shape, index));
     for (auto [index, slot] :
          llvm::zip(freeable, llvm::drop_begin(shape.slots, results.size())))
@@ -183,8 +270,8 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   // A test whose answer we cannot work out is as good as any other input.
   if (isAmbiguous && freeable.empty() &&
       llvm::none_of(function.getResultTypes(), isBufferType))
-    outcomes = {{{std::vector<Result>(summary.resultCount, {Result::Data}), {}},
-                 returns}};
+    outcomes = {
+        {{std::vector<Result>(resultCount, {Result::Data}), {}}, returns}};
   if (outcomes.size() > maxOutcomes)
     return getUnknownSummary();
 
@@ -192,7 +279,16 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   for (auto &[what, inputs] : outcomes)
     summary.outcomes.push_back(
         {what.first, what.second, captured,
-         toInputCondition(conditions, conditions.simplify(inputs, returns))});
+         toInputCondition(conditions, conditions.simplify(inputs, returns),
+                          isArgument)});
+  summary.isCoroutine = machine.model.getSuspension() != nullptr;
+  if (summary.isCoroutine)
+    summary.completions = findCompletions(machine.timeline, machine.model);
+  if (ArrayRef<OutsideCall> calls = machine.model.getOutsideCalls();
+      !calls.empty())
+    summary.callsOutside = calls.front().function;
+  for (unsigned index = 0; index != resultCount; ++index)
+    summary.results.push_back(describeResult(index));
   for (unsigned index = 0; index != function.getNumArguments(); ++index)
     summary.arguments.push_back(describeArgument(index));
   return std::make_shared<CallSummary>(std::move(summary));

@@ -1,6 +1,5 @@
 #include "analyses/buffers/ownership/Tasks.h"
 
-#include "mlir/Dialect/Async/IR/Async.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -49,12 +48,12 @@ void Tasks::addUse(Operation *op, Value value, Target target) {
 }
 
 void Tasks::observe(Operation *op) {
-  if (handles.empty() || isa<async::ExecuteOp>(op))
+  if (handles.empty() || hasRole(op, Role::Task))
     return;
-  if (auto add = dyn_cast<async::AddToGroupOp>(op);
-      add && add.getGroup().getDefiningOp<async::CreateGroupOp>()) {
-    SmallVector<unsigned, 1> added = handles.lookup(add.getOperand());
-    return llvm::append_range(handles[add.getGroup()], added);
+  if (hasRole(op, Role::AddToGroup) &&
+      getDefiningOp(op->getOperand(1), Role::MakeToken)) {
+    SmallVector<unsigned, 1> added = handles.lookup(op->getOperand(0));
+    return llvm::append_range(handles[op->getOperand(1)], added);
   }
   for (Value operand : op->getOperands())
     if (auto found = handles.find(operand); found != handles.end())

@@ -28,6 +28,13 @@ public:
   /// a group or to another task.
   void observe(mlir::Operation *op);
 
+  size_t size() const { return tasks.size(); }
+  /// Forgets the uses of the tasks from this one on.
+  void abandonFrom(size_t first) {
+    for (Task &task : llvm::drop_begin(tasks, first))
+      task.isDone = always;
+  }
+
   /// The uses of the object that may not have happened yet, and when.
   llvm::SmallVector<PendingUse> getPendingUses(ObjectId id);
 

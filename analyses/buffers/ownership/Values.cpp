@@ -1,39 +1,29 @@
 #include "analyses/buffers/ownership/Values.h"
 
 #include "analyses/buffers/CallSummary.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Index/IR/IndexOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
 
 namespace memlint::ownership {
 
-/// An op is worked out once for each combination of its operands' leaves.
-static constexpr uint64_t maxCases = 64;
-
 static Roots getRoot(BlockArgument argument) {
   Roots own = Roots(1) << argument.getArgNumber() % argumentRootCount;
   bool isBitField =
       !argument.getType().isInteger(1) &&
-      llvm::any_of(argument.getUsers(),
-                   llvm::IsaPred<arith::AndIOp, arith::ShRUIOp, arith::ShRSIOp,
-                                 arith::TruncIOp>);
-  return isBitField ? own | llvm::maskTrailingOnes<Roots>(bitRootCount)
-                                << argumentRootCount
-                    : own;
-}
-
-/// 0 for a type whose values do not fit a leaf.
-static unsigned getWidth(Type type) {
-  unsigned width = type.isIndex()     ? 64
-                   : type.isInteger() ? type.getIntOrFloatBitWidth()
-                                      : 0;
-  return width <= 64 ? width : 0;
+      llvm::any_of(argument.getUsers(), [](Operation *user) {
+        return hasRole(user, Role::And, Role::ShiftRightSigned,
+                       Role::ShiftRightUnsigned) ||
+               (hasRole(user, Role::ResizeSigned) &&
+                llvm::any_of(user->getResultTypes(),
+                             [](Type type) { return type.isInteger(1); }));
+      });
+  return isBitField ? own | bitRoots : own;
 }
 
 /// An index is a count unless the program itself asks whether it is negative.
@@ -41,7 +31,7 @@ static bool isCount(Value value) {
   return value.getType().isIndex() &&
          llvm::none_of(value.getUsers(), [](Operation *user) {
            APInt constant;
-           return isa<arith::CmpIOp, index::CmpOp>(user) &&
+           return hasRole(user, Role::Compare) &&
                   llvm::any_of(user->getOperands(), [&](Value operand) {
                     return matchPattern(operand, m_ConstantInt(&constant)) &&
                            constant.isNonPositive();
@@ -53,9 +43,25 @@ static uint64_t toKey(const void *pointer) {
   return reinterpret_cast<uintptr_t>(pointer);
 }
 
+/// The same for ops that compute the same function.
+static Terms::Key getKey(OpResult result) {
+  Operation *op = result.getOwner();
+  Terms::Key key{toKey(op->getName().getAsOpaquePointer()),
+                 toKey(op->getRawDictionaryAttrs().getAsOpaquePointer()),
+                 toKey(result.getType().getAsOpaquePointer()),
+                 op->hashProperties(), result.getResultNumber()};
+  // Views of one buffer differ in shape.
+  for (Value operand : op->getOperands())
+    if (isBufferType(operand.getType()))
+      key.push_back(toKey(operand.getAsOpaquePointer()));
+  return key;
+}
+
 Values::Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
-               const EffectModel &model)
-    : conditions(conditions), heap(heap), timeline(timeline), model(model) {
+               const EffectModel &model, const AliasGraph &aliases)
+    : terms(conditions), contents(timeline, model, aliases),
+      conditions(conditions), heap(heap), timeline(timeline), model(model),
+      aliases(aliases) {
   for (Operation *op : timeline.getOps())
     for (const Effect &effect : model.getEffects(op))
       doAddressesEscape |= effect.kind == Effect::Capture &&
@@ -63,10 +69,12 @@ Values::Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
 }
 
 bool Values::isPureFunction(Operation *op) const {
-  if (!op || op->getNumRegions() != 0 || !op->isRegistered() ||
-      !isMemoryEffectFree(op))
-    return false;
-  // In a graph region, an op can depend on itself.
+  return op && op->getNumRegions() == 0 && op->isRegistered() &&
+         isMemoryEffectFree(op) && followsItsOperands(op);
+}
+
+/// In a graph region, an op can depend on itself.
+bool Values::followsItsOperands(Operation *op) const {
   return llvm::none_of(op->getOperands(), [&](Value operand) {
     Operation *source = operand.getDefiningOp();
     return source &&
@@ -107,49 +115,6 @@ Node Values::get(Value value) {
   return bound[value];
 }
 
-Node Values::makeUnknown(Type type, Subject subject) {
-  if (!type)
-    return conditions.addSymbol(std::move(subject));
-  if (type.isInteger(1))
-    return subject.min == subject.max ? conditions.makeInteger(subject.min != 0)
-                                      : conditions.addFlag(std::move(subject));
-  if (unsigned width = getWidth(type)) {
-    subject.min = std::max(subject.min, llvm::minIntN(width));
-    subject.max = std::min(subject.max, llvm::maxIntN(width));
-  }
-  return conditions.addSymbol(std::move(subject));
-}
-
-Node Values::makeTerm(ArrayRef<uint64_t> key, ArrayRef<Node> operands,
-                      Type type, Subject subject) {
-  SmallVector<uint64_t, 8> whole(key);
-  llvm::append_range(whole, operands);
-  auto [entry, isNew] = terms.try_emplace(std::move(whole));
-  if (!isNew)
-    return entry->second;
-  for (Node operand : operands) {
-    Subject part =
-        conditions.isLeaf(operand) ? conditions.describe(operand) : Subject();
-    subject.roots |= part.roots;
-    subject.isUncertain |= part.isUncertain;
-  }
-  if (subject.roots == 0)
-    subject.roots = ambientRoot;
-  return entry->second = makeUnknown(type, std::move(subject));
-}
-
-Node Values::add(Node node, int64_t addend) {
-  if (addend == 0)
-    return node;
-  return conditions.map(node, [&](Node one) {
-    Leaf leaf = conditions.getLeaf(one);
-    if ((leaf.kind != Leaf::Integer && leaf.kind != Leaf::Symbol) ||
-        llvm::AddOverflow(leaf.value, addend, leaf.value))
-      return conditions.addSymbol({.isUncertain = true});
-    return conditions.makeLeaf(leaf);
-  });
-}
-
 Node Values::evaluate(AffineExpr expr, unsigned dimCount, ValueRange operands) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
     return conditions.makeInteger(constant.getValue());
@@ -161,27 +126,38 @@ Node Values::evaluate(AffineExpr expr, unsigned dimCount, ValueRange operands) {
   auto binary = cast<AffineBinaryOpExpr>(expr);
   Node lhs = evaluate(binary.getLHS(), dimCount, operands);
   Node rhs = evaluate(binary.getRHS(), dimCount, operands);
-  std::optional<int64_t> left = conditions.getInteger(lhs);
-  std::optional<int64_t> right = conditions.getInteger(rhs);
-  AffineExprKind kind = expr.getKind();
-  if (kind == AffineExprKind::Add && (left || right))
-    return right ? add(lhs, *right) : add(rhs, *left);
-  if (int64_t product; kind == AffineExprKind::Mul && left && right &&
-                       !llvm::MulOverflow(*left, *right, product))
-    return conditions.makeInteger(product);
-
-  Subject subject{.roots = 0};
-  if (kind != AffineExprKind::Mul && right > 0) {
-    if (left)
-      return conditions.makeInteger(
-          kind == AffineExprKind::Mod ? llvm::mod(*left, *right)
-          : kind == AffineExprKind::FloorDiv
-              ? llvm::divideFloorSigned(*left, *right)
-              : llvm::divideCeilSigned(*left, *right));
-    if (kind == AffineExprKind::Mod)
-      subject = {0, *right - 1, 0};
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return terms.apply(Role::Add, {lhs, rhs});
+  case AffineExprKind::Mul:
+    return terms.apply(Role::Mul, {lhs, rhs});
+  case AffineExprKind::FloorDiv:
+    return terms.apply(Role::FloorDivSigned, {lhs, rhs});
+  case AffineExprKind::CeilDiv:
+    return terms.apply(Role::CeilDivSigned, {lhs, rhs});
+  default:
+    return terms.modulo(lhs, rhs);
   }
-  return makeTerm({uint64_t(kind)}, {lhs, rhs}, Type(), subject);
+}
+
+Node Values::evaluate(const Formula &formula, Operation *call) {
+  ValueRange inputs = cast<CallOpInterface>(call).getArgOperands();
+  if (formula.kind == Formula::Size)
+    return getSize(inputs[formula.operands[0].value], formula.value);
+  SmallVector<Node> operands;
+  for (const Formula &operand : formula.operands)
+    operands.push_back(evaluate(operand, call));
+  switch (formula.kind) {
+  case Formula::Argument:
+    return get(inputs[formula.value]);
+  case Formula::Constant:
+    return conditions.makeInteger(formula.value);
+  case Formula::Operation:
+    return terms.apply(formula.role, operands, formula.width, formula.value);
+  default:
+    return terms.mix({toKey(model.getSummary(call)), uint64_t(formula.value)},
+                     operands, formula.width);
+  }
 }
 
 bool Values::isArgument(Value value) const {
@@ -189,68 +165,82 @@ bool Values::isArgument(Value value) const {
          value.getParentBlock()->getParentOp() == timeline.getRoot();
 }
 
-/// Whether the memref is a global constant, or only ever given constants.
-static bool holdsConstants(const EffectModel &model, Value memref) {
-  if (auto get = memref.getDefiningOp<memref::GetGlobalOp>()) {
-    auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
-        get, get.getNameAttr());
-    return !global || global.getConstant();
-  }
-  return isa_and_present<memref::AllocOp, memref::AllocaOp>(
-             memref.getDefiningOp()) &&
-         llvm::all_of(memref.getUsers(), [&](Operation *user) {
-           return !model.hasEffect(user, Effect::Write) ||
-                  matchPattern(user->getOperand(0), m_Constant());
-         });
-}
-
-bool Values::mayBeFixed(Value value) {
+bool Values::isData(Value value) {
   Operation *op = value.getDefiningOp();
-  if (!op)
+  if (!op || !op->isRegistered())
     return false;
-  if (Value memref = getAccessedMemRef(op)) {
-    // Many views can share one buffer, as in an arena.
-    memref = model.stripViews(memref);
-    auto [entry, isNew] = constantMemRefs.try_emplace(memref);
-    return isNew ? entry->second = holdsConstants(model, memref)
-                 : entry->second;
-  }
   if (const CallSummary *summary = model.getSummary(op)) {
     auto isConstant = [](Value input) {
       return matchPattern(input, m_Constant());
     };
-    return llvm::any_of(
+    return llvm::all_of(
                summary->outcomes,
                [&](const CallSummary::Outcome &outcome) {
                  return outcome.results[cast<OpResult>(value).getResultNumber()]
-                            .kind != CallSummary::Result::Data;
-               }) ||
-           (value.getType().isInteger(1) &&
-            llvm::any_of(op->getOperands(), isConstant));
+                            .kind == CallSummary::Result::Data;
+               }) &&
+           !(value.getType().isInteger(1) &&
+             llvm::any_of(op->getOperands(), isConstant));
   }
-  return op->getNumRegions() != 0 && op->isRegistered() &&
-         isMemoryEffectFree(op);
+  if (isa<CallOpInterface>(op))
+    return model.isDeclared(op) || model.isExternalCall(op);
+  if (op->getNumRegions() != 0)
+    return getRegionKind(op) > RegionKind::Scope &&
+           getRegionKind(op) <= RegionKind::Parallel && !isMemoryEffectFree(op);
+
+  bool reads = false;
+  for (const Effect &effect : model.getEffects(op)) {
+    if (effect.kind == Effect::Presume ||
+        (effect.kind == Effect::Read && contents.mayBeConstant(effect.value)))
+      return false;
+    reads |= effect.kind == Effect::Read;
+  }
+  return reads;
 }
 
 Node Values::computeOpaque(Value value) {
   if (isArgument(value)) {
     auto argument = cast<BlockArgument>(value);
-    return makeUnknown(value.getType(), {.roots = getRoot(argument),
-                                         .argument = argument.getArgNumber(),
-                                         .isCount = isCount(value)});
+    Formula formula{.kind = Formula::Argument,
+                    .value = argument.getArgNumber()};
+    return makeUnknown(value.getType(),
+                       {.roots = getRoot(argument),
+                        .argument = argument.getArgNumber(),
+                        .isCount = isCount(value),
+                        .formula = std::make_shared<Formula>(formula)});
   }
   return makeUnknown(value.getType(),
-                     {.isUncertain = doAddressesEscape || mayBeFixed(value)});
+                     {.isUncertain = doAddressesEscape || !isData(value)});
 }
 
-Node Values::compare(Operation *op, StringRef predicate) {
+void Values::prepareTests(Value value, Node node) {
+  if (value.hasOneUse() || conditions.getInteger(node) ||
+      !prepared.insert({value, node}).second)
+    return;
+  auto [entry, isNew] = comparands.try_emplace(value);
+  if (isNew)
+    for (Operation *user : value.getUsers())
+      if (hasRole(user, Role::Compare))
+        for (Value operand : user->getOperands())
+          if (APInt constant; matchPattern(operand, m_ConstantInt(&constant)))
+            entry->second.push_back(constant.getSExtValue());
+  conditions.prepareTests(node, entry->second);
+}
+
+Node Values::compare(Operation *op) {
+  StringRef predicate = getPredicate(op);
   Value left = op->getOperand(0), right = op->getOperand(1);
   Node lhs = get(left), rhs = get(right);
-  bool isEquality = predicate == "eq" || predicate == "ne";
-  if (isEquality) {
-    Node equal = model.carriesBuffer(left) && model.carriesBuffer(right)
-                     ? heap.haveSameAddress(lhs, rhs)
-                     : conditions.isEqual(lhs, rhs);
+  bool areAddresses = model.carriesBuffer(left) && model.carriesBuffer(right);
+  if (!areAddresses && !getWidth(left.getType()))
+    return conditions.addUncertain();
+  if (!areAddresses) {
+    prepareTests(left, lhs);
+    prepareTests(right, rhs);
+  }
+  if (predicate == "eq" || predicate == "ne") {
+    Node equal = areAddresses ? heap.haveSameAddress(lhs, rhs)
+                              : conditions.isEqual(lhs, rhs);
     return predicate == "eq" ? equal : conditions.negate(equal);
   }
   bool isSigned = predicate.consume_front("s");
@@ -264,172 +254,144 @@ Node Values::compare(Operation *op, StringRef predicate) {
   return predicate.ends_with("t") ? less : conditions.negate(less);
 }
 
-std::optional<Node> Values::computeLogic(Operation *op) {
+std::optional<Node> Values::computeLogic(Operation *op, Role role) {
   auto operand = [&](unsigned index) { return get(op->getOperand(index)); };
-  if (isa<arith::SelectOp>(op) && op->getOperand(0).getType().isInteger(1))
+  if (role == Role::Select && op->getOperand(0).getType().isInteger(1))
     return conditions.choose(operand(0), operand(1), operand(2));
   if (!op->getResult(0).getType().isInteger(1))
     return std::nullopt;
-  if (isa<arith::AndIOp>(op))
+  switch (role) {
+  case Role::And:
     return conditions.both(operand(0), operand(1));
-  if (isa<arith::OrIOp>(op))
+  case Role::Or:
     return conditions.either(operand(0), operand(1));
-  if (isa<arith::XOrIOp>(op))
+  case Role::Xor:
     return conditions.choose(operand(0), conditions.negate(operand(1)),
                              operand(1));
-  if (auto cmp = dyn_cast<arith::CmpIOp>(op))
-    return compare(op, arith::stringifyCmpIPredicate(cmp.getPredicate()));
-  if (auto cmp = dyn_cast<index::CmpOp>(op))
-    return compare(op, index::stringifyIndexCmpPredicate(cmp.getPred()));
-  return std::nullopt;
+  case Role::Compare:
+    return compare(op);
+  default:
+    return std::nullopt;
+  }
 }
 
-Subject Values::inferRange(OpResult result, ArrayRef<Node> operands) {
+Node Values::computeExtreme(Operation *op, Role role) {
+  AffineMap map = getAffineMap(op);
+  std::optional<Node> extreme;
+  for (AffineExpr expr : map.getResults()) {
+    Node next = evaluate(expr, map.getNumDims(), op->getOperands());
+    extreme = extreme ? terms.apply(role, {*extreme, next}) : next;
+  }
+  return extreme.value_or(unset);
+}
+
+Node Values::getSize(Value memref, int64_t dimension) {
+  while (true) {
+    auto type = dyn_cast<MemRefType>(memref.getType());
+    if (type && (dimension < 0 || dimension >= type.getRank()))
+      return conditions.addSymbol({.isUncertain = true});
+    if (type && !type.isDynamicDim(dimension))
+      return conditions.makeInteger(type.getDimSize(dimension));
+    Operation *op = memref.getDefiningOp();
+    if (!hasRole(op, Role::Cast, Role::Clone) || !followsItsOperands(op))
+      break;
+    memref = op->getOperand(0);
+  }
+  if (OpFoldResult size = getDynamicSize(memref, dimension);
+      size && followsItsOperands(memref.getDefiningOp())) {
+    std::optional<int64_t> constant = getConstantIntValue(size);
+    return constant ? conditions.makeInteger(*constant)
+                    : get(cast<Value>(size));
+  }
+
+  Subject subject{.min = 0};
+  const Buffer *buffer = aliases.findBuffer(memref);
+  if (isArgument(memref)) {
+    auto argument = cast<BlockArgument>(memref);
+    subject.roots = getRoot(argument);
+    subject.formula = std::make_shared<Formula>(
+        Formula{.kind = Formula::Size,
+                .value = dimension,
+                .operands = {{.kind = Formula::Argument,
+                              .value = argument.getArgNumber()}}});
+  } else {
+    // Only what comes from outside the file is sure to have any size at all.
+    subject.isUncertain = !buffer || !(model.isExternalCall(buffer->op) ||
+                                       model.isDeclared(buffer->op));
+  }
+  return terms.find(
+      {toKey(memref.getAsOpaquePointer()), uint64_t(dimension), get(memref)},
+      64, std::move(subject));
+}
+
+/// For an op that we know only by the range that it claims for its result.
+Node Values::computeUnread(OpResult result, ArrayRef<Node> leaves) {
   Operation *op = result.getOwner();
   Subject subject;
-  if (auto dim = dyn_cast<memref::DimOp>(op)) {
-    auto type = dyn_cast<MemRefType>(dim.getSource().getType());
-    std::optional<int64_t> index = conditions.getInteger(operands[1]);
-    if (type && index >= 0 && index < type.getRank() &&
-        !type.isDynamicDim(*index))
-      return {type.getDimSize(*index), type.getDimSize(*index)};
-    return {.min = 0};
-  }
   auto inference = dyn_cast<InferIntRangeInterface>(op);
-  if (!inference || !getWidth(result.getType()))
-    return subject;
-
-  SmallVector<IntegerValueRange> ranges;
-  for (auto [type, operand] : llvm::zip(op->getOperandTypes(), operands)) {
-    unsigned width = getWidth(type);
-    if (!width)
-      return subject;
-    Subject known = conditions.describe(operand);
-    auto clamp = [&](int64_t value) {
-      return APInt(width,
-                   width == 1 ? -value
-                              : std::clamp(value, llvm::minIntN(width),
-                                           llvm::maxIntN(width)),
-                   /*isSigned=*/true, /*implicitTrunc=*/true);
-    };
-    ranges.emplace_back(
-        ConstantIntRanges::fromSigned(clamp(known.min), clamp(known.max)));
+  if (inference && getWidth(result.getType()) &&
+      llvm::all_of(op->getOperandTypes(), getWidth)) {
+    SmallVector<IntegerValueRange> ranges;
+    for (auto [type, leaf] : llvm::zip(op->getOperandTypes(), leaves))
+      ranges.emplace_back(terms.getRange(leaf, getWidth(type)));
+    inference.inferResultRangesFromOptional(
+        ranges, [&](Value value, const IntegerValueRange &range) {
+          if (value == result && !range.isUninitialized())
+            subject = Terms::fromRange(range.getValue());
+        });
   }
-  inference.inferResultRangesFromOptional(
-      ranges, [&](Value value, const IntegerValueRange &range) {
-        if (value == result && !range.isUninitialized())
-          subject = {range.getValue().smin().getSExtValue(),
-                     range.getValue().smax().getSExtValue()};
-      });
-  return subject;
-}
-
-/// Flags that are packed into one argument are independent of each other.
-std::optional<Roots> Values::findBitRoot(Operation *op) const {
-  APInt mask(1, 1), shift(1, 0);
-  if (isa<arith::AndIOp>(op)
-          ? !matchPattern(op->getOperand(1), m_ConstantInt(&mask)) ||
-                !mask.isPowerOf2()
-          : !isa<arith::TruncIOp>(op) ||
-                !op->getResult(0).getType().isInteger(1))
-    return std::nullopt;
-  Value source = op->getOperand(0);
-  if (Operation *inner = source.getDefiningOp();
-      isa_and_present<arith::ShRUIOp, arith::ShRSIOp>(inner) &&
-      matchPattern(inner->getOperand(1), m_ConstantInt(&shift)))
-    source = inner->getOperand(0);
-  uint64_t bit = mask.logBase2() + shift.getLimitedValue(64);
-  if (!isArgument(source) || bit >= getWidth(source.getType()))
-    return std::nullopt;
-  return Roots(1) << (argumentRootCount + bit % bitRootCount);
-}
-
-Node Values::computeFromLeaves(OpResult result, ArrayRef<Node> operands) {
-  Operation *op = result.getOwner();
-  Subject subject = inferRange(result, operands);
-  if (subject.min == subject.max)
-    return makeUnknown(result.getType(), subject);
-
-  // Counters are taken not to wrap around, unless their type is narrow.
-  unsigned width = getWidth(result.getType());
-  if (width >= 32 && isa<arith::AddIOp, arith::SubIOp>(op)) {
-    bool isSum = isa<arith::AddIOp>(op);
-    std::optional<int64_t> left = conditions.getInteger(operands[0]);
-    std::optional<int64_t> right = conditions.getInteger(operands[1]);
-    if (right && llvm::isInt<16>(*right))
-      return add(operands[0], isSum ? *right : -*right);
-    if (left && llvm::isInt<16>(*left) && isSum)
-      return add(operands[1], *left);
-  }
-  if (isa<arith::IndexCastOp, arith::ExtSIOp>(op))
-    if (unsigned from = getWidth(op->getOperand(0).getType());
-        from > 1 && from <= width)
-      return operands[0];
-
-  SmallVector<uint64_t, 8> key{
-      toKey(op->getName().getAsOpaquePointer()),
-      toKey(op->getRawDictionaryAttrs().getAsOpaquePointer()),
-      toKey(result.getType().getAsOpaquePointer()), op->hashProperties(),
-      result.getResultNumber()};
-  // Views of one buffer differ in shape, and an argument's is its own affair.
-  SmallVector<Node> inputs(operands);
-  subject.roots = 0;
-  for (auto [operand, input] : llvm::zip(op->getOperands(), inputs)) {
-    if (!isBufferType(operand.getType()))
-      continue;
-    key.push_back(toKey(operand.getAsOpaquePointer()));
-    if (isArgument(operand)) {
-      subject.roots |= getRoot(cast<BlockArgument>(operand));
-      input = never;
-    }
-  }
-  if (std::optional<Roots> root = findBitRoot(op)) {
-    subject.roots = *root;
-    llvm::append_range(key, inputs);
-    inputs.clear();
-  }
-  return makeTerm(key, inputs, result.getType(), subject);
-}
-
-Node Values::computeByCases(OpResult result, MutableArrayRef<Node> operands) {
-  Node *open = llvm::find_if_not(
-      operands, [&](Node operand) { return conditions.isLeaf(operand); });
-  if (open == operands.end())
-    return computeFromLeaves(result, operands);
-  Node whole = *open;
-  Node node = conditions.map(whole, [&](Node leaf) {
-    *open = leaf;
-    return computeByCases(result, operands);
-  });
-  *open = whole;
-  return node;
+  subject.roots = ambientRoot;
+  subject.isUncertain = !hasRole(op, Role::ThreadIndex);
+  Terms::Key key = getKey(result);
+  llvm::append_range(key, leaves);
+  return terms.find(key, getWidth(result.getType()), std::move(subject));
 }
 
 Node Values::compute(Value value) {
   Operation *op = value.getDefiningOp();
+  Role role = getRole(op);
+  // A failed task ends the program when it is awaited, as a failed assert does.
+  if (role == Role::IsError && model.getSuspension())
+    return never;
+  // It gives 0 where the coroutine resumes.
+  if (role == Role::Suspend)
+    return conditions.makeInteger(0);
   if (!isPureFunction(op))
     return computeOpaque(value);
-  if (APInt constant; getWidth(value.getType()) &&
-                      matchPattern(value, m_ConstantInt(&constant)))
-    return conditions.makeInteger(value.getType().isInteger(1)
-                                      ? constant.getBoolValue()
-                                      : constant.getSExtValue());
-  if (auto apply = dyn_cast<affine::AffineApplyOp>(op))
-    return evaluate(apply.getMap().getResult(0), apply.getMap().getNumDims(),
-                    apply.getMapOperands());
-  if (std::optional<Node> node = computeLogic(op))
+
+  unsigned width = getWidth(value.getType());
+  if (APInt constant; width && matchPattern(value, m_ConstantInt(&constant)))
+    return conditions.makeInteger(width == 1 ? constant.getBoolValue()
+                                             : constant.getSExtValue());
+  if (!width && op->hasTrait<OpTrait::ConstantLike>())
+    return terms.find(getKey(cast<OpResult>(value)), 0,
+                      {.roots = 0, .isFixed = true});
+  if (role >= Role::AffineApply && role <= Role::AffineMax)
+    return computeExtreme(op, role == Role::AffineMin ? Role::MinSigned
+                                                      : Role::MaxSigned);
+  if (role == Role::Dim)
+    return getSize(op->getOperand(0),
+                   conditions.getInteger(get(op->getOperand(1))).value_or(-1));
+  if (std::optional<Node> node = computeLogic(op, role))
     return *node;
 
   SmallVector<Node> operands;
-  uint64_t cases = 1;
+  bool readsTable = false;
   for (Value operand : op->getOperands()) {
     operands.push_back(get(operand));
-    cases = llvm::SaturatingMultiply<uint64_t>(
-        cases, conditions.getWeight(operands.back()));
+    readsTable |= isa<ShapedType>(operand.getType()) &&
+                  matchPattern(operand, m_Constant());
   }
-  if (cases > maxCases)
-    return makeUnknown(value.getType(), {.isUncertain = true});
-  return computeByCases(cast<OpResult>(value), operands);
+  if (isIntegerArithmetic(role) && width && op->getNumResults() == 1 &&
+      op->getNumOperands() == (isResize(role) ? 1 : 2) &&
+      llvm::all_of(op->getOperandTypes(), getWidth))
+    return terms.apply(role, operands, width,
+                       getWidth(op->getOperand(0).getType()));
+  if (role == Role::Mix && !readsTable)
+    return terms.mix(getKey(cast<OpResult>(value)), operands, width);
+  return terms.byCases(operands, width, [&](ArrayRef<Node> leaves) {
+    return computeUnread(cast<OpResult>(value), leaves);
+  });
 }
 
 } // namespace memlint::ownership

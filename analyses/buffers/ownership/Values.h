@@ -6,17 +6,20 @@
 #ifndef MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_VALUES_H
 #define MEMLINT_ANALYSES_BUFFERS_OWNERSHIP_VALUES_H
 
+#include "analyses/buffers/ownership/Contents.h"
 #include "analyses/buffers/ownership/Heap.h"
+#include "analyses/buffers/ownership/Terms.h"
 #include "mlir/IR/AffineMap.h"
-
-#include <map>
 
 namespace memlint::ownership {
 
 class Values {
 public:
   Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
-         const EffectModel &model);
+         const EffectModel &model, const AliasGraph &aliases);
+
+  Terms terms;
+  Contents contents;
 
   Node get(mlir::Value value);
   /// Binding `unset` leaves the value to be worked out on demand.
@@ -27,38 +30,39 @@ public:
     return model.carriesBuffer(value) || value.getType().isIntOrIndex();
   }
 
-  /// A new unknown of a scalar type; of `index` if the type is null.
-  Node makeUnknown(mlir::Type type, Subject subject = {});
-  /// An integer diagram plus a constant.
-  Node add(Node node, int64_t addend);
+  /// A new unknown of a scalar type.
+  Node makeUnknown(mlir::Type type, Subject subject) {
+    return terms.makeUnknown(getWidth(type), std::move(subject));
+  }
   Node evaluate(mlir::AffineExpr expr, unsigned dimCount,
                 mlir::ValueRange operands);
-  /// An unknown that is the same for the same `key` and operands.
-  Node makeTerm(llvm::ArrayRef<uint64_t> key, llvm::ArrayRef<Node> operands,
-                mlir::Type type = {}, Subject subject = {.roots = 0});
+  /// A callee's formula, for one call's arguments.
+  Node evaluate(const Formula &formula, mlir::Operation *call);
 
 private:
   Node compute(mlir::Value value);
   Node computeOpaque(mlir::Value value);
-  /// Whether a value that we cannot work out may still have only one value.
-  bool mayBeFixed(mlir::Value value);
-  std::optional<Node> computeLogic(mlir::Operation *op);
-  Node compare(mlir::Operation *op, llvm::StringRef predicate);
-  Node computeByCases(mlir::OpResult result,
-                      llvm::MutableArrayRef<Node> operands);
-  Node computeFromLeaves(mlir::OpResult result, llvm::ArrayRef<Node> operands);
-  Subject inferRange(mlir::OpResult result, llvm::ArrayRef<Node> operands);
-  std::optional<Roots> findBitRoot(mlir::Operation *op) const;
+  Node computeUnread(mlir::OpResult result, llvm::ArrayRef<Node> leaves);
+  Node computeExtreme(mlir::Operation *op, Role role);
+  Node getSize(mlir::Value memref, int64_t dimension);
+  /// Whether a test of a value that no pure op computes goes both ways.
+  bool isData(mlir::Value value);
+  std::optional<Node> computeLogic(mlir::Operation *op, Role role);
+  Node compare(mlir::Operation *op);
+  void prepareTests(mlir::Value value, Node node);
   bool isPureFunction(mlir::Operation *op) const;
+  bool followsItsOperands(mlir::Operation *op) const;
   bool isArgument(mlir::Value value) const;
 
   Conditions &conditions;
   Heap &heap;
   const Timeline &timeline;
   const EffectModel &model;
+  const AliasGraph &aliases;
   llvm::DenseMap<mlir::Value, Node> bound;
-  std::map<llvm::SmallVector<uint64_t, 8>, Node> terms;
-  llvm::DenseMap<mlir::Value, bool> constantMemRefs;
+  /// The constants that each value is compared with.
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<int64_t, 1>> comparands;
+  llvm::DenseSet<std::pair<mlir::Value, Node>> prepared;
   /// Then what memory and calls give back may say which buffers are the same.
   bool doAddressesEscape = false;
 };

@@ -1,7 +1,5 @@
 #include "analyses/fixes/release/GuardedFree.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -36,6 +34,7 @@ public:
 private:
   bool mayBeOwned(Value value) const;
   bool findBranchThatOwns();
+  bool findCallThatOwns();
 
   const BufferFacts &facts;
   const Owners &owners;
@@ -55,14 +54,14 @@ bool GuardFinder::exclude(Value other) {
   other = facts.model.stripViews(other);
   if (other == owner.value)
     return false;
-  if (auto select = other.getDefiningOp<arith::SelectOp>()) {
+  if (Operation *select = getDefiningOp(other, Role::Select)) {
     for (bool isTrue : {true, false}) {
       if (facts.model.stripViews(select->getOperand(isTrue ? 1 : 2)) !=
           owner.value)
         continue;
       Value rest = select->getOperand(isTrue ? 2 : 1);
-      guard.literals.insert({select.getCondition(), !isTrue});
-      return !guard.literals.contains({select.getCondition(), isTrue}) &&
+      guard.literals.insert({select->getOperand(0), !isTrue});
+      return !guard.literals.contains({select->getOperand(0), isTrue}) &&
              (!mayBeOwned(rest) || exclude(rest));
     }
   }
@@ -73,7 +72,7 @@ bool GuardFinder::exclude(Value other) {
 /// For an `scf.if` with one branch that always allocates and one that never
 /// does.
 bool GuardFinder::findBranchThatOwns() {
-  auto branch = owner.value.getDefiningOp<scf::IfOp>();
+  Operation *branch = getDefiningOp(owner.value, Role::If);
   if (!branch || owner.owned.size() != 1 || owner.owned.front()->isMixed)
     return false;
   const Buffer *buffer = owner.owned.front();
@@ -84,16 +83,35 @@ bool GuardFinder::findBranchThatOwns() {
         cast<OpResult>(owner.value).getResultNumber());
     if (facts.model.stripViews(yielded) == buffer->value) {
       guard.literals.insert(
-          {branch.getCondition(), region.getRegionNumber() == 0});
+          {branch->getOperand(0), region.getRegionNumber() == 0});
       return true;
     }
   }
   return false;
 }
 
+/// For a call whose result is new or borrowed, as one of its flags says.
+bool GuardFinder::findCallThatOwns() {
+  auto result = dyn_cast<OpResult>(owner.value);
+  const CallSummary *summary =
+      result ? facts.model.getSummary(result.getOwner()) : nullptr;
+  auto flag =
+      summary ? findDecidingFlag(
+                    result.getOwner(), *summary,
+                    [&](const CallSummary::Outcome &outcome) {
+                      return outcome.results[result.getResultNumber()].kind ==
+                             CallSummary::Result::Fresh;
+                    })
+              : std::nullopt;
+  if (!flag || owner.owned.size() != 1 || owner.owned[0]->value != result)
+    return false;
+  guard.literals.insert(*flag);
+  return true;
+}
+
 bool GuardFinder::excludeBorrowed() {
   if ((owner.lenders.empty() && owner.strangers.empty()) ||
-      findBranchThatOwns())
+      findBranchThatOwns() || findCallThatOwns())
     return true;
   std::set<std::string> globals;
   for (const Buffer *stranger : owner.strangers) {
@@ -113,10 +131,29 @@ bool GuardFinder::excludeBorrowed() {
 static bool keepsItsAddress(const BufferFacts &facts, ValueRange values) {
   return llvm::all_of(values, [&](Value value) {
     return isa<BaseMemRefType>(value.getType()) &&
-           llvm::none_of(facts.aliases.getSources(value), [](Value source) {
-             return movesAddress(source.getDefiningOp());
+           llvm::none_of(facts.aliases.getSources(value), [&](Value source) {
+             return facts.model.isShifted(source);
            });
   });
+}
+
+/// Whether the rival may be freed while the owner is in use. The owner's own
+/// buffer could then have been given its address.
+static bool mayBeFreedFirst(const FreeWriter &writer, const Owner &owner,
+                            Value rival) {
+  const BufferFacts &facts = writer.editor.facts;
+  Time last = facts.timeline.getTime(owner.value);
+  for (const Buffer *owned : owner.owned)
+    last = std::max(last, facts.getLifetime(*owned).end);
+  for (const Buffer *origin : facts.aliases.getOrigins(rival)) {
+    if (writer.erasedGroups.contains(origin->group))
+      continue;
+    Time defined = facts.timeline.getTime(origin->value);
+    for (const FreeSite *free : facts.aliases.getFrees(*origin))
+      if (facts.timeline.widen(free->op, defined).begin <= last)
+        return true;
+  }
+  return false;
 }
 
 /// Adds lines that compare addresses, and returns the name of the verdict.
@@ -153,22 +190,72 @@ static std::string writeComparison(Editor &editor, Value value,
   return verdict;
 }
 
-static llvm::Expected<StringRef> getFreeOp(const Owner &owner) {
+static llvm::Expected<Lines> writeFree(FreeWriter &writer, const Owner &owner) {
+  Editor &editor = writer.editor;
+  auto isOnGpu = [](Allocator allocator) {
+    return allocator == Allocator::Gpu || allocator == Allocator::GpuStream;
+  };
   Allocator allocator = owner.owned.front()->allocator;
   for (const Buffer *buffer : owner.owned) {
-    if (buffer->allocator != allocator || allocator == Allocator::Other)
+    if (buffer->allocator == Allocator::Other ||
+        isOnGpu(buffer->allocator) != isOnGpu(allocator))
       return refuse("it is not known which op frees a buffer from " +
                     quote(buffer->op));
-    if (allocator == Allocator::Gpu && buffer->op->getNumResults() > 1 &&
-        !isa<CallOpInterface>(buffer->op))
-      return refuse("an asynchronous 'gpu.alloc' needs a token for its free");
+    allocator = std::max(allocator, buffer->allocator);
   }
-  return allocator == Allocator::Gpu ? "gpu.dealloc" : "memref.dealloc";
+  if (!isa<BaseMemRefType>(owner.value.getType()) ||
+      editor.getName(owner.value).empty())
+    return refuse("it has no name as a memref");
+
+  std::string operand = editor.getOperand(owner.value) + writer.loc;
+  if (allocator != Allocator::GpuStream)
+    return Lines{(isOnGpu(allocator) ? "gpu.dealloc " : "memref.dealloc ") +
+                 operand};
+  std::string stream = editor.reserveName("%stream", owner.value);
+  std::string freed = editor.reserveName("%freed", owner.value);
+  return Lines{stream + " = gpu.wait async",
+               freed + " = gpu.dealloc async [" + stream + "] " + operand,
+               "gpu.wait [" + freed + "]"};
 }
 
-llvm::Expected<Lines>
-writeGuardedFree(Editor &editor, const Owners &owners, OwnershipFlags &flags,
-                 const Owner &owner, const Handover &handover, StringRef loc) {
+/// Whether the condition can hold while that flag argument has that value.
+static bool isPossible(const InputCondition &condition, unsigned argument,
+                       bool value) {
+  SmallVector<bool> possible{false, true};
+  for (const InputCondition::Test &test : condition.tests)
+    possible.push_back(test.subject.value != argument
+                           ? possible[test.ifTrue] || possible[test.ifFalse]
+                           : possible[value ? test.ifFalse : test.ifTrue]);
+  return possible[condition.root];
+}
+
+std::optional<std::pair<Value, bool>>
+findDecidingFlag(Operation *call, const CallSummary &summary,
+                 function_ref<bool(const CallSummary::Outcome &)> matches) {
+  using Outcome = CallSummary::Outcome;
+  for (bool value : {true, false}) {
+    for (OpOperand &flag : call->getOpOperands())
+      if (flag.get().getType().isInteger(1) &&
+          llvm::none_of(summary.outcomes, [&](const Outcome &outcome) {
+            return isPossible(outcome.possibleIf, flag.getOperandNumber(),
+                              matches(outcome) != value);
+          }))
+        return std::pair(flag.get(), value);
+    for (OpResult flag : call->getResults())
+      if (llvm::all_of(summary.outcomes, [&](const Outcome &outcome) {
+            return outcome.results[flag.getResultNumber()].kind ==
+                   (matches(outcome) == value ? CallSummary::Result::True
+                                              : CallSummary::Result::False);
+          }))
+        return std::pair(flag, value);
+  }
+  return std::nullopt;
+}
+
+llvm::Expected<Lines> writeGuardedFree(FreeWriter &writer, const Owner &owner,
+                                       const Handover &handover) {
+  Editor &editor = writer.editor;
+  const Owners &owners = writer.owners;
   GuardFinder finder(editor.facts, owners, owner);
   if (!llvm::all_of(handover.others,
                     [&](Value other) { return finder.exclude(other); }))
@@ -183,24 +270,24 @@ writeGuardedFree(Editor &editor, const Owners &owners, OwnershipFlags &flags,
   finder.guard.rivals.insert_range(owners.getTwins(owner).earlier);
   std::optional<std::string> flag;
   if (!finder.excludeBorrowed()) {
-    flag = flags.get(owner);
+    flag = writer.flags.get(owner);
     if (!flag)
       return refuse(editor.facts.getName(owner.value) +
                     " is not always on the heap, and nothing says when it is");
   }
-  llvm::Expected<StringRef> freeOp = getFreeOp(owner);
-  if (!freeOp)
-    return freeOp.takeError();
-  if (!isa<BaseMemRefType>(owner.value.getType()) ||
-      editor.getName(owner.value).empty())
-    return refuse("it has no name as a memref");
+  Lines lines;
+  if (llvm::Error error = writeFree(writer, owner).moveInto(lines))
+    return error;
 
   const Guard &guard = finder.guard;
-  Lines lines{(*freeOp + " " + editor.getOperand(owner.value) + loc).str()};
   if (!guard.rivals.empty() || !guard.globals.empty()) {
     if (!keepsItsAddress(editor.facts, owner.value) ||
         !keepsItsAddress(editor.facts, guard.rivals.getArrayRef()))
       return refuse("its aliases cannot be told apart by address");
+    for (Value rival : guard.rivals)
+      if (mayBeFreedFirst(writer, owner, rival))
+        return refuse("only its address tells it from " +
+                      editor.getName(rival) + ", which may be freed by then");
     Lines test;
     std::string verdict = writeComparison(editor, owner.value, guard, test);
     llvm::append_range(test, wrapInBraces("scf.if " + verdict, lines));

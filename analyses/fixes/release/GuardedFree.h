@@ -3,6 +3,7 @@
 #ifndef MEMLINT_ANALYSES_FIXES_RELEASE_GUARDEDFREE_H
 #define MEMLINT_ANALYSES_FIXES_RELEASE_GUARDEDFREE_H
 
+#include "analyses/buffers/CallSummary.h"
 #include "analyses/fixes/Editor.h"
 #include "analyses/fixes/release/OwnershipFlags.h"
 
@@ -16,13 +17,26 @@ struct Handover {
   llvm::SmallVector<std::pair<mlir::Value, bool>, 1> keptIf;
 };
 
-/// No lines means that the buffer is always handed over. `loc` is put after the
-/// free.
-llvm::Expected<Lines> writeGuardedFree(Editor &editor, const Owners &owners,
-                                       OwnershipFlags &flags,
-                                       const Owner &owner,
-                                       const Handover &handover,
-                                       llvm::StringRef loc);
+/// A flag among the call's operands or results, and the value that it has in
+/// exactly the outcomes that `matches` accepts.
+std::optional<std::pair<mlir::Value, bool>> findDecidingFlag(
+    mlir::Operation *call, const CallSummary &summary,
+    llvm::function_ref<bool(const CallSummary::Outcome &)> matches);
+
+/// What all the frees that one fix writes have in common.
+struct FreeWriter {
+  Editor &editor;
+  const Owners &owners;
+  /// The groups whose frees the fix removes.
+  llvm::SmallDenseSet<unsigned> erasedGroups;
+  /// It is put after each free.
+  std::string loc;
+  OwnershipFlags flags{editor};
+};
+
+/// No lines means that the buffer is always handed over.
+llvm::Expected<Lines> writeGuardedFree(FreeWriter &writer, const Owner &owner,
+                                       const Handover &handover);
 
 } // namespace memlint
 

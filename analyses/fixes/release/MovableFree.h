@@ -23,13 +23,6 @@ std::optional<MovableFree> getMovableFree(const FreeSite &site);
 void moveFree(Editor &editor, const MovableFree &free, mlir::Operation *anchor,
               mlir::Value name = {});
 
-/// The op of `block` after which `user` is surely done with `alias`. That is
-/// its ancestor, unless it is asynchronous.
-llvm::Expected<mlir::Operation *> findEndOfUse(const BufferFacts &facts,
-                                               mlir::Operation *user,
-                                               mlir::Value alias,
-                                               mlir::Block *block);
-
 } // namespace memlint
 
 #endif // MEMLINT_ANALYSES_FIXES_RELEASE_MOVABLEFREE_H

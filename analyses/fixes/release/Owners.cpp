@@ -1,7 +1,5 @@
 #include "analyses/fixes/release/Owners.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -15,7 +13,7 @@ Owners::Owners(const BufferFacts &facts)
   for (Operation *op : facts.timeline.getOps())
     for (const Effect &effect : facts.model.getEffects(op))
       if (((effect.kind == Effect::Define && effect.storage == Storage::Heap) ||
-           (effect.kind == Effect::Forward && !isa<arith::SelectOp>(op) &&
+           (effect.kind == Effect::Forward && !hasRole(op, Role::Select) &&
             isBufferType(effect.value.getType()))) &&
           seen.insert(effect.value).second)
         add(effect.value);
@@ -37,7 +35,7 @@ Value Owners::findTakenOver(Value value) const {
   const Buffer *buffer = facts.aliases.findBuffer(initial);
   auto freesIt = [&](Operation *user) {
     return user->getParentOp() == op &&
-           isa<memref::DeallocOp, memref::ReallocOp>(user);
+           hasRole(user, Role::Dealloc, Role::Realloc);
   };
   auto comesFirst = [&](Operation *user) {
     return user == op ||
@@ -131,6 +129,19 @@ SmallVector<const Buffer *> Owners::getFamily(ArrayRef<const Buffer *> buffers,
   SmallVector<const Buffer *> sorted(family.getArrayRef());
   llvm::sort(sorted);
   return sorted;
+}
+
+SmallVector<const Buffer *>
+Owners::getInvolved(ArrayRef<const Buffer *> buffers) const {
+  SmallVector<const Buffer *> involved = getFamily(buffers, true);
+  DenseSet<Value> seen;
+  for (const Owner *owner : getOwners(involved))
+    for (Value lender : owner->lenders)
+      for (Value source : facts.aliases.getSources(
+               lender, [&](Value next) { return seen.insert(next).second; }))
+        if (const Buffer *buffer = facts.aliases.findBuffer(source))
+          involved.push_back(buffer);
+  return involved;
 }
 
 SmallVector<const Owner *>

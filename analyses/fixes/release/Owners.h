@@ -34,13 +34,16 @@ public:
   llvm::SmallVector<const Buffer *>
   getFamily(llvm::ArrayRef<const Buffer *> buffers, bool followsFrees) const;
 
+  /// The buffers that new frees of these may free, or be compared with.
+  llvm::SmallVector<const Buffer *>
+  getInvolved(llvm::ArrayRef<const Buffer *> buffers) const;
+
   /// Every owner of the buffers, each once.
   llvm::SmallVector<const Owner *>
   getOwners(llvm::ArrayRef<const Buffer *> buffers) const;
 
   /// The other results of the owner's op, or arguments of its block, that may
-  /// be
-  /// the same buffer. The first of them owns it.
+  /// be the same buffer. The first of them owns it.
   struct Twins {
     llvm::SmallVector<mlir::Value> earlier, later;
   };

@@ -2,10 +2,9 @@
 
 #include "analyses/buffers/CallSummary.h"
 #include "analyses/buffers/Forwarding.h"
+#include "analyses/buffers/Waits.h"
 #include "analyses/fixes/release/GuardedFree.h"
-#include "analyses/fixes/release/MovableFree.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
 
@@ -15,19 +14,16 @@ namespace {
 /// Code for edges between blocks. All owners share one new block per edge.
 using EdgeCode = llvm::MapVector<std::pair<Operation *, unsigned>, Lines>;
 
-struct Job {
-  Editor &editor;
-  const Owners &owners;
+struct Job : FreeWriter {
   /// Whether the frees that are there stay.
   bool keepsFrees;
-  std::string loc;
   EdgeCode edges;
-  OwnershipFlags flags{editor};
 };
 
-/// An op that names the owner's buffer.
+/// An op that names the owner's buffer, or that waits for one that does.
 struct Mention {
   Operation *op;
+  /// Null for a wait.
   Value alias;
 };
 
@@ -46,15 +42,16 @@ private:
   bool handsOn(const Mention &mention) const;
   bool addFree(const Mention &mention, Handover &handover) const;
   llvm::Error findMentions();
+  llvm::Error addMention(Operation *user, Value alias);
   bool isFree(const Mention &mention) const {
-    return facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
+    return mention.alias &&
+           facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
   }
   llvm::Error releaseIn(Block *block, ArrayRef<Mention> mentions);
-  llvm::Error releaseInBranches(scf::IfOp branch, ArrayRef<Mention> mentions);
+  llvm::Error releaseInBranches(Operation *branch, ArrayRef<Mention> mentions);
   llvm::Error releaseOnEdges(Block *block);
   llvm::Expected<Lines> write(const Handover &handover) {
-    return writeGuardedFree(job.editor, job.owners, job.flags, owner, handover,
-                            job.loc);
+    return writeGuardedFree(job, owner, handover);
   }
 
   Job &job;
@@ -93,28 +90,51 @@ bool Releaser::handsOn(const Mention &mention) const {
 
 /// Returns false if it is not plain when the op frees the buffer.
 bool Releaser::addFree(const Mention &mention, Handover &handover) const {
-  if (isa<bufferization::DeallocOp>(mention.op))
+  if (hasRole(mention.op, Role::DeallocList))
     return false;
-  SmallVector<const InputCondition *> keeps;
-  if (const CallSummary *summary = facts.model.getSummary(mention.op))
-    for (const CallSummary::Outcome &outcome : summary->outcomes)
-      if (llvm::none_of(outcome.freed, [&](unsigned index) {
-            return mention.op->getOperand(index) == mention.alias;
-          }))
-        keeps.push_back(&outcome.possibleIf);
-  if (keeps.empty()) {
+  auto keeps = [&](const CallSummary::Outcome &outcome) {
+    return llvm::none_of(outcome.freed, [&](unsigned index) {
+      return mention.op->getOperand(index) == mention.alias;
+    });
+  };
+  const CallSummary *summary = facts.model.getSummary(mention.op);
+  if (!summary || llvm::none_of(summary->outcomes, keeps)) {
     handover.others.push_back(mention.alias);
     return true;
   }
-
-  // One test of a flag, which is false if it is at most 0.
-  if (keeps.size() != 1 || keeps[0]->tests.size() != 1 ||
-      facts.model.stripViews(mention.alias) != owner.value)
+  auto flag = findDecidingFlag(mention.op, *summary, keeps);
+  if (!flag || facts.model.stripViews(mention.alias) != owner.value)
     return false;
-  const InputCondition::Test &test = keeps[0]->tests.front();
-  Value flag = mention.op->getOperand(test.argument);
-  handover.keptIf.emplace_back(flag, test.ifFalse == 1);
-  return flag.getType().isInteger(1);
+  handover.keptIf.push_back(*flag);
+  return true;
+}
+
+llvm::Error Releaser::addMention(Operation *user, Value alias) {
+  if (facts.model.hasEffect(user, Effect::Capture, alias))
+    return refuse(quote(user) + " may keep it" +
+                  (user->isRegistered() || facts.model.isDeclared(user)
+                       ? ""
+                       : "; " + adviseDeclaring(quote(user))));
+  for (const Effect &effect : facts.model.getEffects(user))
+    if (effect.kind == Effect::Put && effect.source == alias &&
+        !facts.model.isScratch(effect.value) &&
+        Value(effect.value).getParentBlock() != home)
+      return refuse("it is stored in a memref that outlives its name");
+
+  Region &region = *home->getParent();
+  live[region.findAncestorOpInRegion(*user)->getBlock()].push_back(
+      {user, alias});
+  UseEnd end = findEndOfUse(facts.timeline, facts.model, user, alias, region);
+  if (!end.starter)
+    return llvm::Error::success();
+  const Loop *loop = facts.timeline.getLoop(home);
+  if (!end.isWithinUnit() ||
+      !job.owners.getDominance().dominates(home, end.op->getBlock()) ||
+      (loop && !loop->span.contains(facts.timeline.getSpan(end.op).begin)))
+    return refuse("there is no telling when " + quote(end.starter) +
+                  " is done with it");
+  live[end.op->getBlock()].push_back({end.op, {}});
+  return llvm::Error::success();
 }
 
 llvm::Error Releaser::findMentions() {
@@ -128,18 +148,11 @@ llvm::Error Releaser::findMentions() {
     // A receiver compares its address with ours, so ours must be current.
     if (isa<BlockArgument>(alias) && alias.getParentRegion() == region)
       live[alias.getParentBlock()];
-    for (Operation *user : alias.getUsers()) {
-      if (!facts.timeline.isReachable(user) ||
-          (!job.keepsFrees && isFree({user, alias})))
-        continue;
-      for (const Effect &effect : facts.model.getEffects(user))
-        if (effect.kind == Effect::Put && effect.source == alias &&
-            !facts.model.isScratch(effect.value) &&
-            Value(effect.value).getParentBlock() != home)
-          return refuse("it is stored in a memref that outlives its name");
-      live[region->findAncestorOpInRegion(*user)->getBlock()].push_back(
-          {user, alias});
-    }
+    for (Operation *user : getUsersAndHolder(facts.model, alias))
+      if (facts.timeline.isReachable(user) &&
+          (job.keepsFrees || !isFree({user, alias})))
+        if (llvm::Error error = addMention(user, alias))
+          return error;
   }
   for (size_t next = 1; next != live.size(); ++next)
     for (Block *earlier : (live.begin() + next)->first->getPredecessors())
@@ -148,7 +161,7 @@ llvm::Error Releaser::findMentions() {
   return llvm::Error::success();
 }
 
-llvm::Error Releaser::releaseInBranches(scf::IfOp branch,
+llvm::Error Releaser::releaseInBranches(Operation *branch,
                                         ArrayRef<Mention> mentions) {
   for (Region &region : branch->getRegions()) {
     SmallVector<Mention> inside;
@@ -175,16 +188,13 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
     last = nullptr;
   Handover handover;
   for (const Mention &mention : mentions) {
-    llvm::Expected<Operation *> end =
-        findEndOfUse(facts, mention.op, mention.alias, block);
-    if (!end)
-      return end.takeError();
-    if (!last || last->isBeforeInBlock(*end))
-      last = *end;
-    if (isFree(mention) && mention.op != *end) {
-      if (nestedFree && nestedFree != *end)
+    Operation *end = block->findAncestorOpInBlock(*mention.op);
+    if (!last || last->isBeforeInBlock(end))
+      last = end;
+    if (isFree(mention) && mention.op != end) {
+      if (nestedFree && nestedFree != end)
         return refuseFrees();
-      nestedFree = *end;
+      nestedFree = end;
     } else if (isFree(mention)) {
       if (!addFree(mention, handover))
         return refuseFrees();
@@ -192,16 +202,15 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
                block->getParent() != home->getParent() &&
                block->mightHaveTerminator()) {
       return refuseFrees();
-    } else if (mention.op == *end && handsOn(mention)) {
+    } else if (mention.alias && mention.op == end && handsOn(mention)) {
       handover.others.push_back(mention.alias);
     }
   }
   if (nestedFree) {
-    auto branch = dyn_cast<scf::IfOp>(nestedFree);
-    if (!branch || nestedFree != last || !handover.others.empty() ||
-        !handover.keptIf.empty())
+    if (!hasRole(nestedFree, Role::If) || nestedFree != last ||
+        !handover.others.empty() || !handover.keptIf.empty())
       return refuseFrees();
-    return releaseInBranches(branch, mentions);
+    return releaseInBranches(nestedFree, mentions);
   }
 
   llvm::Expected<Lines> lines = write(handover);
@@ -218,28 +227,28 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
 
 /// For a block whose successors differ in what becomes of the buffer.
 llvm::Error Releaser::releaseOnEdges(Block *block) {
-  for (const Mention &mention : live[block]) {
+  for (const Mention &mention : live[block])
     if (isFree(mention))
       return refuseFrees();
-    if (auto end = findEndOfUse(facts, mention.op, mention.alias, block); !end)
-      return end.takeError();
-  }
-  auto branch = dyn_cast<BranchOpInterface>(block->back());
-  if (!branch)
-    return refuse(quote(&block->back()) + " is a branch that we cannot follow");
-  for (auto [index, next] : llvm::enumerate(block->getSuccessors())) {
+  Operation *last = &block->back();
+  auto branch = dyn_cast<BranchOpInterface>(last);
+  if (!branch && !hasRole(last, Role::Suspend))
+    return refuse(quote(last) + " is a branch that we cannot follow");
+  for (unsigned index : getTakenSuccessors(last)) {
+    Block *next = last->getSuccessor(index);
     if (next != home && live.contains(next))
       continue;
     Handover handover;
-    for (Value passed :
-         branch.getSuccessorOperands(index).getForwardedOperands())
-      if (aliases.contains(passed))
-        handover.others.push_back(passed);
+    if (branch)
+      for (Value passed :
+           branch.getSuccessorOperands(index).getForwardedOperands())
+        if (aliases.contains(passed))
+          handover.others.push_back(passed);
     llvm::Expected<Lines> lines = write(handover);
     if (!lines)
       return lines.takeError();
     if (!lines->empty())
-      llvm::append_range(job.edges[{branch, index}], *lines);
+      llvm::append_range(job.edges[{last, index}], *lines);
   }
   return llvm::Error::success();
 }
@@ -264,6 +273,10 @@ llvm::Error Releaser::run() {
 }
 
 static llvm::Error release(Job job, ArrayRef<const Buffer *> family) {
+  // Its edges are then those of a switch, and only one of them is real.
+  if (Operation *suspension = job.editor.facts.model.getSuspension();
+      suspension && suspension->getNumSuccessors() == 0)
+    return refuse("the function suspends at " + quote(suspension));
   for (const Owner *owner : job.owners.getOwners(family))
     if (llvm::Error error = Releaser(job, *owner).run())
       return error;
@@ -280,7 +293,7 @@ static llvm::Error release(Job job, ArrayRef<const Buffer *> family) {
 
 llvm::Error addMissingFrees(Editor &editor, const Owners &owners,
                             ArrayRef<const Buffer *> family) {
-  if (llvm::Error error = release({editor, owners, true}, family))
+  if (llvm::Error error = release({{editor, owners}, true}, family))
     return error;
   return editor.isEmpty() ? refuseFrees() : llvm::Error::success();
 }
@@ -304,7 +317,7 @@ llvm::Error replaceFrees(Editor &editor, const Owners &owners,
   for (const Buffer *member : family)
     groups.insert(&facts.aliases.getGroup(*member));
 
-  Job job{editor, owners, false};
+  Job job{{editor, owners}, false};
   for (const Group *group : groups) {
     for (const Buffer *member : group->buffers)
       if (member->storage == Storage::Foreign ||
@@ -315,6 +328,7 @@ llvm::Error replaceFrees(Editor &editor, const Owners &owners,
     if (std::optional<Obstacle> obstacle = facts.findFreeObstacle(*group))
       return refuse(facts.describe(buffer, *obstacle));
     editor.eraseFrees(group->frees);
+    job.erasedGroups.insert(group->buffers.front()->group);
     if (family.size() == 1 && !group->frees.empty())
       job.loc = editor.getLoc(group->frees.back()->op);
   }

@@ -159,7 +159,7 @@ private:
     addResolvedDiagnostics(action);
     if (!action.refusal.empty())
       out.attribute("disabled", json::Object{{"reason", action.refusal}});
-    else if (action.kind == Action::Kind::Repair)
+    else if (action.isSafe())
       out.attribute("isPreferred", true);
     if (offer.edits)
       out.attributeObject("edit", [&] { request.addEdits(*offer.edits); });

@@ -1,7 +1,7 @@
 // What the user has told us about ops and functions whose code we cannot see.
 
-#ifndef MEMLINT_ANALYSES_BUFFERS_DECLARATIONS_H
-#define MEMLINT_ANALYSES_BUFFERS_DECLARATIONS_H
+#ifndef MEMLINT_ANALYSES_BUFFERS_MODELS_DECLARATIONS_H
+#define MEMLINT_ANALYSES_BUFFERS_MODELS_DECLARATIONS_H
 
 #include <map>
 #include <string>
@@ -26,6 +26,9 @@ struct Declaration {
   std::vector<unsigned> captures;
   /// Results that alias an operand.
   std::vector<View> views;
+  /// Results that someone else will free.
+  std::vector<unsigned> lends;
+  bool neverReturns = false;
 
   bool operator==(const Declaration &) const = default;
 };
@@ -45,4 +48,4 @@ struct Declarations {
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_BUFFERS_DECLARATIONS_H
+#endif // MEMLINT_ANALYSES_BUFFERS_MODELS_DECLARATIONS_H
