@@ -120,22 +120,22 @@ AliasGraph::AliasGraph(const Timeline &timeline, const EffectModel &model) {
 void AliasGraph::findVisibilities(const Timeline &timeline) {
   auto isInDeviceOp = [](Operation *op) {
     while ((op = op->getParentOp()))
-      if (isDeviceOp(op) || op->hasAttr("gpu.kernel"))
+      if (isDeviceOp(op) || isKernel(op))
         return true;
     return false;
   };
-  std::optional<bool> isKernel;
+  std::optional<bool> runsOnDevice;
   for (Buffer &buffer : buffers) {
     auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
     if (!type || !type.getMemorySpace())
       continue;
-    if (!isKernel)
-      isKernel = llvm::any_of(timeline.getOps(), [&](Operation *op) {
+    if (!runsOnDevice)
+      runsOnDevice = llvm::any_of(timeline.getOps(), [&](Operation *op) {
         return hasRole(op, Role::Barrier, Role::ThreadIndex) &&
                !isInDeviceOp(op);
       });
     buffer.visibility = getVisibility(type.getMemorySpace(),
-                                      *isKernel || isInDeviceOp(buffer.op));
+                                      *runsOnDevice || isInDeviceOp(buffer.op));
   }
 }
 

@@ -33,8 +33,9 @@ BufferFacts::BufferFacts(const ParsedUnit &unit, SummaryLookup summaries,
                          (reach.presumption.op && !isHeapAlloc(buffer) &&
                           buffer.storage == Storage::Heap));
   }
+  // Any function but a kernel may be called again with no barrier in between.
   for (Region &region : timeline.getRoot()->getRegions())
-    if (region.hasOneBlock())
+    if (region.hasOneBlock() && isKernel(timeline.getRoot()))
       for (Operation &op : region.front())
         if (hasRole(&op, Role::Barrier))
           barriers.push_back(timeline.getSpan(&op).begin);

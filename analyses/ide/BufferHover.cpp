@@ -37,6 +37,8 @@ llvm::StringRef describeStorage(Storage storage) {
     return "global";
   case Storage::Argument:
     return "argument";
+  case Storage::Lent:
+    return "lent by a call";
   case Storage::Foreign:
     break;
   }

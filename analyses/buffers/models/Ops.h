@@ -212,6 +212,8 @@ bool isGroupType(mlir::Type type);
 
 /// Whether the op's dialect is one that only runs on, or launches on, a GPU.
 bool isDeviceOp(mlir::Operation *op);
+/// Whether the op is a function at which a GPU's threads start.
+bool isKernel(mlir::Operation *op);
 
 /// Who can reach the memory in a space.
 enum class Visibility : uint8_t { Program, Workgroup, Thread };

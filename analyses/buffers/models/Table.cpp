@@ -147,6 +147,10 @@ Operation *findEndOfHold(Operation *holder) {
 
 bool isDeviceOp(Operation *op) { return lookUp(op).dialect->isDevice; }
 
+bool isKernel(Operation *op) {
+  return op->hasAttr("gpu.kernel") || op->hasAttr("spirv.entry_point_abi");
+}
+
 Visibility getVisibility(Attribute memorySpace, bool isDeviceCode) {
   if (!memorySpace)
     return Visibility::Program;

@@ -1,4 +1,4 @@
-// RUN: mlir-memlint check %s | FileCheck %s --implicit-check-not=info: --implicit-check-not=hint:
+// RUN: mlir-memlint check --allow-incomplete %s | FileCheck %s --implicit-check-not=info: --implicit-check-not=hint:
 
 !t = memref<4xf32>
 func.func private @use(!t)
