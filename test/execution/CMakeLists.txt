@@ -1,5 +1,6 @@
-# mlir-runner loads this in place of malloc and free.
-add_library(memlint-checking-allocator MODULE CheckingAllocator.cpp)
+# mlir-runner loads this in place of malloc, free and the async runtime.
+add_library(memlint-checking-allocator MODULE CheckingAllocator.cpp
+            TaskRuntime.cpp)
 target_compile_features(memlint-checking-allocator PRIVATE cxx_std_20)
 set_target_properties(memlint-checking-allocator PROPERTIES
   PREFIX "" OUTPUT_NAME checking-allocator SUFFIX .so

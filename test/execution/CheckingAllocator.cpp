@@ -5,10 +5,13 @@
 // on, so one fault never hides another. Each program prints one line, with a
 // `result:faults` pair for each input.
 
+#include "TaskRuntime.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cinttypes>
 #include <csetjmp>
 #include <csignal>
@@ -87,17 +90,20 @@ void setUp() {
   struct sigaction action{};
   action.sa_sigaction = onSignal;
   action.sa_flags = SA_SIGINFO;
-  for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+  for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     sigaction(signal, &action, nullptr);
 }
 
 template <typename Program>
-void runOnce(Program program) {
+void runOnce(tasks::Schedule schedule, Program program) {
   setUp();
+  tasks::reset(schedule);
   faults = 0;
   volatile int32_t result = 0;
-  if (sigsetjmp(abandonRun, 1) == 0)
+  if (sigsetjmp(abandonRun, 1) == 0) {
     result = program();
+    tasks::finish();
+  }
   for (const Block &block : blocks) {
     if (block.isFreed)
       continue;
@@ -143,13 +149,17 @@ extern "C" void _mlir_memref_to_llvm_free(void *address) {
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 extern "C" void runWithoutInputs(int32_t (*program)()) {
-  runOnce(program);
+  runOnce(tasks::Schedule::Late, program);
+  runOnce(tasks::Schedule::Early, program);
   puts("");
 }
 
 extern "C" void runOnAllInputs(int32_t (*program)(bool, bool, bool, int64_t)) {
   for (int64_t count = 0; count < 4; ++count)
     for (unsigned flags = 0; flags < 8; ++flags)
-      runOnce([&] { return program(flags & 1, flags & 2, flags & 4, count); });
+      // Each value of each input meets both schedules.
+      runOnce((std::popcount(flags) + count) % 2 ? tasks::Schedule::Early
+                                                 : tasks::Schedule::Late,
+              [&] { return program(flags & 1, flags & 2, flags & 4, count); });
   puts("");
 }

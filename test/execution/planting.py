@@ -104,7 +104,11 @@ def plant(program: str, seed: str) -> dict[str, str]:
     """One edited program for each kind of edit that has a free to work on."""
     choices = random.Random(seed)
     lines = program.splitlines()
-    frees = [index for index, line in enumerate(lines) if FREE.search(line)]
+    frees = [
+        index
+        for index, line in enumerate(lines)
+        if FREE.search(line.partition("//")[0])
+    ]
     planted: dict[str, str] = {}
     for name, mutate in MUTATIONS.items():
         for free in choices.sample(frees, len(frees)):

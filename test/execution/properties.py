@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from execution import generator, planting, tool, upstream
-from execution.runner import Behaviour, Fault, Runner
+from execution import planting, samples, tool
+from execution.generator import library, traits
+from execution.report import Case, Report
+from execution.runner import Behaviour, Fault, Mode, Runner
 
 REFACTORINGS = {
     "arena": "--apply arena",
@@ -21,6 +23,10 @@ REFACTORINGS = {
         "--apply remove-clone,remove-dead-alloc,hoist,free-early,arena,elevate"
     ),
 }
+REFACTORING_LABELS = [*REFACTORINGS, "arena-on-leaks"]
+# One seed in so many. It shares no factor with the recipes or the ways of freeing.
+OPTIMISED_EVERY = 17
+AGAINST_CONVENTION = {traits.KEEPER, traits.UNCONVENTIONAL}
 CODES = {
     "missing-dealloc": Fault.LEAK,
     "leak-on-path": Fault.LEAK,
@@ -28,34 +34,6 @@ CODES = {
     "use-after-free": Fault.USE_AFTER_FREE,
     "invalid-free": Fault.INVALID_FREE,
 }
-
-
-@dataclass(frozen=True)
-class Case:
-    """A program that fell short, and what a fix made of it."""
-
-    kind: str
-    name: str
-    detail: str
-    program: str
-    fixed: str = ""
-
-
-@dataclass
-class Report:
-    counts: Counter[str] = field(default_factory=Counter)
-    # Each of these breaks a promise.
-    failures: list[Case] = field(default_factory=list)
-    # A few of these are allowed.
-    shortfalls: list[Case] = field(default_factory=list)
-
-    def merge(self, other: Report) -> None:
-        self.counts.update(other.counts)
-        self.failures += other.failures
-        self.shortfalls += other.shortfalls
-
-    def share(self, part: str, whole: str) -> float:
-        return self.counts[part] / max(self.counts[whole], 1)
 
 
 def find_harm(before: Behaviour, after: Behaviour) -> str:
@@ -72,28 +50,47 @@ def find_harm(before: Behaviour, after: Behaviour) -> str:
 
 
 class Trial:
-    """One batch of programs. Its tables go from a program's name to its text."""
+    """One batch of programs.
+
+    Its tables go from a program's name to its text. A name starts with that of
+    the sample that it comes from, and a dot.
+    """
 
     def __init__(self) -> None:
         self.report = Report()
         self.runner = Runner()
         self.behaviours: dict[str, Behaviour] = {}
+        self.traits: dict[str, frozenset[str]] = {}
+        # The samples whose fixes also run at -O3, and those fixes.
+        self.optimised: set[str] = set()
+        self.to_optimise: list[Case] = []
         self.clean: dict[str, str] = {}
         self.faulty: dict[str, str] = {}
-        # These have no free at all.
+        # These have been through no deallocation.
         self.leaking: dict[str, str] = {}
 
-    def add_generated(self, seeds: Sequence[int]) -> None:
-        bare = {seed: generator.generate(seed) for seed in seeds}
-        jobs = [(bare[seed], upstream.choose_passes(seed, bare[seed])) for seed in bare]
-        freed = dict(zip(seeds, upstream.run_passes(jobs)))
-        to_lower = [seed for seed in seeds if upstream.uses_cf(seed)]
-        lowered = upstream.run_together([bare[s] for s in to_lower], (upstream.TO_CF,))
-        bare.update(zip(to_lower, lowered))
+    def get_traits(self, name: str) -> frozenset[str]:
+        return self.traits.get(name.partition(".")[0], frozenset())
 
-        self.add_unfreed({str(seed): text for seed, text in bare.items()})
-        self.report.counts["skipped"] += list(freed.values()).count("")
-        self.add_freed({str(seed): text for seed, text in freed.items() if text})
+    def with_traits(self, label: str, name: str) -> list[str]:
+        return [label, *(f"{label} with {trait}" for trait in self.get_traits(name))]
+
+    def add_generated(self, seeds: Sequence[int]) -> None:
+        made = {str(seed): each for seed, each in samples.make_samples(seeds).items()}
+        for name, sample in made.items():
+            self.traits[name] = sample.traits
+            self.report.traits |= sample.traits
+            self.report.counts["skipped"] += not sample.freed
+        self.optimised |= {str(seed) for seed in seeds if seed % OPTIMISED_EVERY == 0}
+        self.add_unfreed(
+            {f"{name}.bare": each.bare for name, each in made.items() if each.bare}
+            | {
+                f"{n}.lowered": e.lowered_bare
+                for n, e in made.items()
+                if e.lowered_bare
+            }
+        )
+        self.add_freed({name: each.freed for name, each in made.items() if each.freed})
 
     def add_unfreed(self, programs: dict[str, str]) -> None:
         """Takes programs whose only fault is that they free nothing."""
@@ -103,7 +100,7 @@ class Trial:
             if behaviour.error or behaviour.all_faults & ~Fault.LEAK:
                 raise RuntimeError(f"{name} is wrong without its frees: {behaviour}")
             if behaviour.all_faults:
-                self.leaking[f"{name}.bare"] = program
+                self.leaking[name] = program
 
     def add_freed(self, programs: dict[str, str]) -> None:
         """Takes programs that should be correct, and plants faults in those that are."""
@@ -125,14 +122,32 @@ class Trial:
 
     def check_clean_programs(self, programs: dict[str, str], label: str) -> None:
         diagnostics = tool.check(programs.values())
+        # A leak that goes once every function is declared rests on the calling
+        # convention alone, and the manual says that it is reported.
+        informed = tool.check(
+            (p for n, p in programs.items() if self.get_traits(n) & AGAINST_CONVENTION),
+            library.declare("", library.KNOWN),
+        )
         for name, program in programs.items():
-            self.report.counts[label] += 1
+            alarms = [each for each in diagnostics[program] if each.is_alarm]
+            remaining = {
+                each.line for each in informed.get(program, alarms) if each.is_alarm
+            }
+            false = [
+                each
+                for each in alarms
+                if CODES.get(each.code) != Fault.LEAK or each.line in remaining
+            ]
+            self.report.count(
+                self.with_traits(label, name),
+                false_alarms=bool(false),
+                leaks_by_convention=len(false) < len(alarms),
+            )
+            for each in false[:1]:
+                self.report.failures.append(
+                    Case("false-alarm", name, str(each), program)
+                )
             for each in diagnostics[program]:
-                if each.is_alarm:
-                    self.report.counts[f"{label}: false alarms"] += 1
-                    case = Case("false-alarm", name, str(each), program)
-                    self.report.failures.append(case)
-                    break
                 if each.code == "not-analysed":
                     case = Case("not-analysed", name, str(each), program)
                     self.report.shortfalls.append(case)
@@ -143,11 +158,13 @@ class Trial:
             missed = self.behaviours[program].all_faults
             for each in diagnostics[program]:
                 missed &= ~CODES.get(each.code, Fault.NONE)
-            for label in ("faults", f"faults by {name.split('.')[1]}"):
-                self.report.counts[label] += 1
-                self.report.counts[f"{label}: reported"] += not missed
+            kind, labels = "missed", ["faults", f"faults by {name.split('.')[1]}"]
+            if self.get_traits(name) & traits.HIDE_FAULTS:
+                kind, labels = "missed-behind-limit", ["hidden faults"]
+            labels += self.with_traits("all faults", name)
+            self.report.count(labels, reported=not missed)
             if missed:
-                case = Case("missed", name, f"no {missed.describe()}", program)
+                case = Case(kind, name, f"no {missed.describe()}", program)
                 self.report.shortfalls.append(case)
 
     def apply(self, label: str, flags: str, programs: dict[str, str]) -> dict[str, str]:
@@ -156,13 +173,37 @@ class Trial:
         self.behaviours |= self.runner.run(fixed.values())
         for name, program in programs.items():
             after = fixed[program]
-            self.report.counts[label] += 1
-            self.report.counts[f"{label}: changed"] += after != program
-            self.report.counts[f"{label}: clean"] += self.behaviours[after].is_clean
-            if harm := find_harm(self.behaviours[program], self.behaviours[after]):
-                self.report.counts[f"{label}: harmed"] += 1
-                self.report.failures.append(Case(label, name, harm, program, after))
+            harm = find_harm(self.behaviours[program], self.behaviours[after])
+            self.report.count(
+                self.with_traits(label, name) + self.with_traits("fixes", name),
+                changed=after != program,
+                cured=self.behaviours[after].is_clean,
+                harmed=bool(harm),
+            )
+            case = Case(label, name, f"fix {flags}: {harm}", program, after)
+            if harm:
+                self.report.failures.append(case)
+            elif after != program and name.partition(".")[0] in self.optimised:
+                self.to_optimise.append(case)
         return {name: fixed[program] for name, program in programs.items()}
+
+    def check_optimised(self) -> None:
+        """LLVM may draw conclusions from a fix that unoptimised code never shows."""
+        # With any other fault, what malloc and LLVM make of a program is undefined.
+        cases = [
+            case
+            for case in self.to_optimise
+            if not self.behaviours[case.program].all_faults & ~Fault.LEAK
+        ]
+        behaviours = Runner(Mode.OPTIMISED).run(case.fixed for case in cases)
+        for case in cases:
+            harm = find_harm(self.behaviours[case.program], behaviours[case.fixed])
+            self.report.count(["optimised"], harmed=bool(harm))
+            if harm:
+                detail = f"{case.detail}at -O3, {harm}"
+                self.report.failures.append(
+                    replace(case, kind=f"{case.kind}-optimised", detail=detail)
+                )
 
     def repair(
         self, label: str, flags: str, programs: dict[str, str]
@@ -188,7 +229,14 @@ class Trial:
     def run(self) -> Report:
         self.check_clean_programs(self.clean, "clean")
         self.check_faults_are_found()
-        cured = self.repair("insert-dealloc", "--apply insert-dealloc", self.leaking)
+        groups: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, program in self.leaking.items():
+            label = "lowered" if name.endswith(".lowered") else "insert-dealloc"
+            is_guess = traits.UNDECLARED in self.get_traits(name)
+            groups["undeclared" if is_guess else label][name] = program
+        cured: dict[str, str] = {}
+        for label, programs in groups.items():
+            cured |= self.repair(label, "--apply insert-dealloc", programs)
         # By design, no fix touches the scratch memory of @dealloc_helper.
         helped = {n: p for n, p in self.faulty.items() if "@dealloc_helper" in p}
         others = {n: p for n, p in self.faulty.items() if n not in helped}
@@ -199,4 +247,5 @@ class Trial:
         for label, flags in REFACTORINGS.items():
             self.apply(label, flags, self.clean | cured)
         self.apply("arena-on-leaks", REFACTORINGS["arena"], self.leaking)
+        self.check_optimised()
         return self.report

@@ -1,37 +1,39 @@
-"""Lowers programs and runs them under the checking allocator, many to a process."""
+"""Lowers programs and runs them, many to a process."""
 
 from __future__ import annotations
 
 import enum
-import hashlib
-import os
 import re
 import shutil
-import sqlite3
 import subprocess
 from collections.abc import Iterable
-from contextlib import closing
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 
-LOWERING = [
-    "--mlir-disable-threading",
-    "--expand-realloc",
-    "--bufferization-lower-deallocations",
-    "--convert-bufferization-to-memref",
-    "--convert-linalg-to-loops",
-    "--expand-strided-metadata",
-    "--lower-affine",
-    "--convert-scf-to-cf",
-    "--finalize-memref-to-llvm=use-generic-functions",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
+from execution import cache, linking
+
+# mlir-runner's -O0 still optimises machine code, which triples its time.
+UNOPTIMISED = [
+    "-O0",
+    "--opt-bisect-limit=0",
+    "--opt-bisect-verbose=false",
+    "--regalloc=fast",
+    "--optimize-regalloc=false",
 ]
-WITH_INPUTS = "(i1, i1, i1, index) -> i32"
-WITHOUT_INPUTS = "() -> i32"
-BATCH_SIZE = 64
+BATCH_SIZE = 128
 TIMEOUT_SECONDS = 300
+# Starts the answer for a program that cannot be run.
+FAILED = "!"
+
+
+class Mode(enum.Enum):
+    # Under the checking allocator.
+    CHECKED = enum.auto()
+    # With the C library's allocator, so that only a crash or a result tells.
+    MALLOC = enum.auto()
+    # The same, at -O3.
+    OPTIMISED = enum.auto()
 
 
 class Fault(enum.Flag):
@@ -69,6 +71,8 @@ class Behaviour:
 
 
 def parse_behaviour(line: str) -> Behaviour:
+    if line.startswith(FAILED):
+        return Behaviour(error=line.removeprefix(FAILED))
     pairs = [pair.split(":") for pair in line.split()]
     return Behaviour(
         tuple(int(result) for result, _ in pairs),
@@ -76,20 +80,24 @@ def parse_behaviour(line: str) -> Behaviour:
     )
 
 
-def link(programs: list[str]) -> str:
-    """One module whose `@entry` runs each program's `@main`."""
-    parts, calls = [], []
-    for index, program in enumerate(programs):
-        type_, run = WITH_INPUTS, "@runOnAllInputs"
-        if "@main()" in program:
-            type_, run = WITHOUT_INPUTS, "@runWithoutInputs"
-        body = re.sub(r"(?ms)^module \{$(.*)^\}$", r"\1", program)
-        parts.append(re.sub(r"(@|#(?=map|set))", rf"\1p{index}_", body))
-        calls.append(f"%f{index} = func.constant @p{index}_main : {type_}")
-        calls.append(f"func.call {run}(%f{index}) : ({type_}) -> ()")
-    parts.append(f"func.func private @runOnAllInputs({WITH_INPUTS})")
-    parts.append(f"func.func private @runWithoutInputs({WITHOUT_INPUTS})")
-    return "\n".join([*parts, "func.func @entry() {", *calls, "return", "}"])
+def get_lowering(mode: Mode, has_tasks: bool) -> list[str]:
+    allocator = "=use-generic-functions" * (mode == Mode.CHECKED)
+    return [
+        "--mlir-disable-threading",
+        "--verify-each=false",
+        "--expand-realloc",
+        "--bufferization-lower-deallocations",
+        "--convert-bufferization-to-memref",
+        *["--async-to-async-runtime"] * has_tasks,
+        "--convert-linalg-to-loops",
+        "--expand-strided-metadata",
+        "--lower-affine",
+        "--convert-scf-to-cf",
+        *["--convert-async-to-llvm"] * has_tasks,
+        f"--finalize-memref-to-llvm{allocator}",
+        "--convert-to-llvm",
+        "--reconcile-unrealized-casts",
+    ]
 
 
 def pipe(command: list[str], data: bytes) -> bytes:
@@ -99,58 +107,55 @@ def pipe(command: list[str], data: bytes) -> bytes:
 
 
 class Runner:
-    """Remembers every run in the build folder, since no run involves our tool."""
-
-    def __init__(self) -> None:
-        folder = Path(os.environ["MEMLINT_BUILD_DIR"], "test", "execution").resolve()
-        allocator = folder / "checking-allocator.so"
+    def __init__(self, mode: Mode = Mode.CHECKED, batch_size: int = BATCH_SIZE) -> None:
+        self.mode = mode
+        self.batch_size = batch_size
+        allocator = cache.get_folder() / "checking-allocator.so"
         tools = Path(shutil.which("mlir-runner") or "mlir-runner").resolve().parent
         support = next((tools.parent / "lib").glob("libmlir_c_runner_utils.*"))
         self.command = ["mlir-runner", "-e", "entry", "--entry-point-result=void"]
         self.command.append(f"--shared-libs={allocator},{support}")
-        self.cache = folder / "runs.sqlite"
-        version = pipe(["mlir-runner", "--version"], b"")
-        self.salt = version + allocator.read_bytes() + Path(__file__).read_bytes()
+        self.command += ["-O3"] if mode == Mode.OPTIMISED else UNOPTIMISED
+        sources = [allocator, Path(__file__), Path(linking.__file__)]
+        self.salt = mode.name.encode() + b"".join(map(Path.read_bytes, sources))
 
     def run(self, programs: Iterable[str]) -> dict[str, Behaviour]:
-        salted = hashlib.sha256(self.salt).hexdigest()
-        keys = {
-            program: hashlib.sha256((salted + program).encode()).digest()
-            for program in programs
-        }
-        found: dict[str, Behaviour] = {}
-        with closing(sqlite3.connect(self.cache, 60, isolation_level=None)) as cache:
-            cache.execute("PRAGMA synchronous = OFF")
-            cache.execute("CREATE TABLE IF NOT EXISTS runs (key PRIMARY KEY, line)")
-            for program, key in keys.items():
-                rows = cache.execute("SELECT line FROM runs WHERE key = ?", [key])
-                for (line,) in rows.fetchall():
-                    found[program] = parse_behaviour(line)
-            missing = [program for program in keys if program not in found]
-            batches = [
-                missing[start : start + BATCH_SIZE]
-                for start in range(0, len(missing), BATCH_SIZE)
-            ]
-            while batches:
-                batch = batches.pop()
-                try:
-                    lines = self.run_batch(batch)
-                except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as e:
-                    if len(batch) > 1:
-                        batches += [batch[::2], batch[1::2]]
-                    else:
-                        reason = (e.stderr or b"").decode(errors="replace") or str(e)
-                        found[batch[0]] = Behaviour(error=reason.splitlines()[0])
-                    continue
-                found.update(zip(batch, map(parse_behaviour, lines)))
-                cache.executemany(
-                    "INSERT OR REPLACE INTO runs VALUES (?, ?)",
-                    zip((keys[program] for program in batch), lines),
-                )
-        return found
+        lines = cache.look_up(self.salt, programs, self.run_in_batches)
+        return {program: parse_behaviour(line) for program, line in lines.items()}
 
-    def run_batch(self, programs: list[str]) -> list[str]:
-        lowered = pipe(
-            ["mlir-opt", *LOWERING, "--emit-bytecode"], link(programs).encode()
-        )
+    def run_in_batches(self, programs: list[str]) -> list[str]:
+        lines: dict[str, str] = {}
+        batches = [
+            programs[start : start + self.batch_size]
+            for start in range(0, len(programs), self.batch_size)
+        ]
+        while batches:
+            batch = batches.pop()
+            module = linking.link(batch)
+            try:
+                lines.update(zip(batch, self.run_module(module)))
+            except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+                reason = (error.stderr or b"").decode(errors="replace") or str(error)
+                if len(batch) == 1:
+                    lines[batch[0]] = FAILED + reason.splitlines()[0]
+                else:
+                    batches += split_batch(batch, module, reason)
+        return [lines[program] for program in programs]
+
+    def run_module(self, module: str) -> list[str]:
+        lowering = get_lowering(self.mode, has_tasks="async." in module)
+        lowered = pipe(["mlir-opt", *lowering, "--emit-bytecode"], module.encode())
         return pipe(self.command, lowered).decode().splitlines()
+
+
+def split_batch(batch: list[str], module: str, errors: str) -> list[list[str]]:
+    """Sets apart the programs that the errors name, or else cuts the batch in two."""
+    named = {
+        linking.find_program(module, int(line))
+        for line in re.findall(r"<stdin>\"?:(\d+):\d+\)?: error", errors)
+    }
+    apart = [[each] for index, each in enumerate(batch) if index in named]
+    if not apart:
+        return [batch[::2], batch[1::2]]
+    rest = [each for index, each in enumerate(batch) if index not in named]
+    return [*apart, rest] if rest else apart

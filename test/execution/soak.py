@@ -5,15 +5,15 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from execution.properties import REFACTORINGS, Case, Report, Trial
+from execution.properties import REFACTORING_LABELS, Trial
+from execution.report import Report, save, summarise
 
-SEEDS_PER_TRIAL = 25
-MIN_SHARE_REPORTED = 0.95
-MIN_SHARE_CURED = 0.90
+SEEDS_PER_TRIAL = 100
+# What README.md claims.
+GATES = [("faults", "reported", 0.999), ("insert-dealloc", "cured", 0.99)]
 
 
 def run_trial(seeds: range) -> Report:
@@ -34,53 +34,17 @@ def run_trials(seeds: range, jobs: int) -> Report:
     return report
 
 
-def summarise(report: Report) -> str:
-    counts = report.counts
-
-    def row(title: str, label: str, *parts: str) -> str:
-        cells = []
-        for part in parts:
-            count = counts[f"{label}: {part}"]
-            # Rounded down, so that one miss in thousands does not read as 100%.
-            per_mille = 1000 * count // max(counts[label], 1)
-            cells.append(f"{count} {part} ({per_mille / 10}%)")
-        return f"{title:<32}{counts[label]:>6}  {', '.join(cells)}"
-
-    rows = [
-        row("Correct programs", "clean", "false alarms"),
-        row("Freed by insert-dealloc", "repaired", "false alarms"),
-        row("Confirmed faults", "faults", "reported"),
-        row("  a free dropped", "faults by drop", "reported"),
-        row("  a free repeated", "faults by repeat", "reported"),
-        row("  a free advanced", "faults by advance", "reported"),
-        row("  made by upstream's passes", "faults by upstream", "reported"),
-        row("insert-dealloc with no free", "insert-dealloc", "harmed", "clean"),
-        row("Safe repairs on faults", "repairs", "harmed", "clean"),
-        row("  beside @dealloc_helper", "repairs-with-helper", "harmed", "clean"),
-    ]
-    for label in [*REFACTORINGS, "arena-on-leaks"]:
-        rows.append(row(label, label, "harmed", "changed"))
-    if counts["skipped"]:
-        rows.append(f"Skipped: mlir-opt failed to free {counts['skipped']}")
-    for title, cases in ("Failed", report.failures), ("Short", report.shortfalls):
-        for kind, count in Counter(case.kind for case in cases).items():
-            rows.append(f"{title}: {kind} on {count}")
-    return "\n".join(rows)
-
-
-def save(cases: list[Case], folder: Path) -> None:
-    for case in cases:
-        path = folder / case.kind / f"{case.name}.mlir"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # At the end, so that the line numbers in the detail hold.
-        path.write_text(f"{case.program}// {case.detail}\n")
-        if case.fixed:
-            path.with_suffix(".fixed.mlir").write_text(case.fixed)
+def find_missed_gates(report: Report) -> list[str]:
+    missed = ["harm or a false alarm"] * bool(report.failures)
+    for label, part, least in GATES:
+        if report.counts[f"{label}: {part}"] < least * report.counts[label]:
+            missed.append(f"{label}: under {least:.1%} {part}")
+    return missed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
-    parser.add_argument("--programs", type=int, default=1024, metavar="N")
+    parser.add_argument("--programs", type=int, default=2000, metavar="N")
     parser.add_argument("--first-seed", type=int, default=0, metavar="N")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N")
     parser.add_argument(
@@ -95,15 +59,13 @@ def main() -> int:
 
     seeds = range(options.first_seed, options.first_seed + options.programs)
     report = run_trials(seeds, options.jobs)
-    print(summarise(report))
+    print(summarise(report, REFACTORING_LABELS))
     if cases := report.failures + report.shortfalls:
         save(cases, options.output)
         print(f"Saved in {options.output}")
-    return int(
-        bool(report.failures)
-        or report.share("faults: reported", "faults") < MIN_SHARE_REPORTED
-        or report.share("insert-dealloc: clean", "insert-dealloc") < MIN_SHARE_CURED
-    )
+    missed = find_missed_gates(report)
+    print(f"Did not pass: {'; '.join(missed)}" if missed else "Passed")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":

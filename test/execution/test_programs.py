@@ -6,8 +6,9 @@ Each section of programs/*.mlir has its name on its first line.
 import unittest
 from pathlib import Path
 
-from execution import planting, soak, upstream
-from execution.properties import Trial
+from execution import planting, upstream
+from execution.properties import REFACTORING_LABELS, Trial
+from execution.report import summarise
 
 FOLDER = Path(__file__).parent / "programs"
 SECTIONS = [
@@ -24,10 +25,10 @@ class WrittenProgramsTest(unittest.TestCase):
         trial.add_freed(PROGRAMS)
         self.assertEqual(len(trial.clean), len(SECTIONS), "each must run clean")
         trial.add_unfreed(
-            {name: planting.drop_all(text) for name, text in PROGRAMS.items()}
+            {f"{name}.bare": planting.drop_all(text) for name, text in PROGRAMS.items()}
         )
         report = trial.run()
-        print("\n" + soak.summarise(report))
+        print("\n" + summarise(report, REFACTORING_LABELS))
         failures = [f"{c.kind} on {c.name}: {c.detail}" for c in report.failures]
         self.assertEqual(failures, [])
         self.assertGreater(report.share("faults: reported", "faults"), 0.9)

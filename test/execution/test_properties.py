@@ -3,32 +3,35 @@
 import os
 import unittest
 
-from execution import soak
-from execution.properties import REFACTORINGS
+from execution import samples, soak
+from execution.properties import REFACTORING_LABELS, REFACTORINGS
+from execution.report import summarise
 
-SEEDS = range(48)
+# Each recipe with each way of freeing.
+SEEDS = range(4 * len(samples.RECIPES))
 
 
 class GeneratedProgramsTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.report = soak.run_trials(SEEDS, os.cpu_count() or 1)
-        print("\n" + soak.summarise(cls.report))
+        print("\n" + summarise(cls.report, REFACTORING_LABELS))
 
     def test_no_false_alarm_and_no_harmful_fix(self):
         self.assertGreater(self.report.counts["clean"], 0.9 * len(SEEDS))
         failures = [f"{c.kind} on {c.name}: {c.detail}" for c in self.report.failures]
-        self.assertEqual(failures, [], "scripts/soak --programs 48 saves them")
+        self.assertEqual(
+            failures, [], f"scripts/soak --programs {len(SEEDS)} saves them"
+        )
 
-    def test_planted_faults_are_reported(self):
+    def test_faults_are_reported_and_leaks_are_cured(self):
         for edit in ("drop", "repeat", "advance"):
             self.assertGreater(self.report.counts[f"faults by {edit}"], 10)
-        share = self.report.share("faults: reported", "faults")
-        self.assertGreaterEqual(share, soak.MIN_SHARE_REPORTED)
+        self.assertGreater(self.report.counts["insert-dealloc"], len(SEEDS) / 2)
+        self.assertEqual(soak.find_missed_gates(self.report), [])
 
-    def test_insert_dealloc_cures_leaks(self):
-        share = self.report.share("insert-dealloc: clean", "insert-dealloc")
-        self.assertGreaterEqual(share, soak.MIN_SHARE_CURED)
+    def test_some_fixes_run_optimised(self):
+        self.assertGreater(self.report.counts["optimised"], 0)
 
     def test_every_fix_changes_some_program(self):
         for label in ["repairs", *REFACTORINGS]:

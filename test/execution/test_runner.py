@@ -3,7 +3,7 @@
 import unittest
 
 from execution.properties import find_harm
-from execution.runner import Behaviour, Fault, Runner
+from execution.runner import Behaviour, Fault, Mode, Runner
 
 TEMPLATE = """func.func @main(%p: i1, %q: i1, %r: i1, %n: index) -> i32 {
   %c0 = arith.constant 0 : index
@@ -52,6 +52,28 @@ class RunnerTest(unittest.TestCase):
         behaviours = Runner().run([good, broken])
         self.assertTrue(behaviours[good].is_clean)
         self.assertIn("nonsense", behaviours[broken].error)
+
+    def test_a_task_runs_early_on_some_inputs_and_late_on_others(self):
+        task = "%t = async.execute {\n%y = memref.load %a[%c0] : memref<4xi32>\n"
+        task += "memref.store %y, %a[%c0] : memref<4xi32>\nasync.yield\n}\n"
+        wait = "async.await %t : !async.token\n"
+        right, racy = make(LOAD + task + wait + FREE), make(LOAD + task + FREE + wait)
+        behaviours = Runner().run([right, racy])
+        self.assertTrue(behaviours[right].is_clean, behaviours[right])
+        self.assertEqual(behaviours[racy].faults.count(Fault.USE_AFTER_FREE), 16)
+        self.assertEqual(behaviours[racy].faults.count(Fault.NONE), 16)
+
+    def test_a_hidden_body_runs_in_place_of_its_declaration(self):
+        program = make(LOAD + "call @take(%a) : (memref<4xi32>) -> ()\n" + FREE)
+        program += "func.func private @take(memref<4xi32>)\n"
+        program += f"//lib func.func private @take(%a: memref<4xi32>) {{ {FREE.strip()}"
+        program += " return }\n"
+        self.assertEqual(Runner().run([program])[program].all_faults, Fault.DOUBLE_FREE)
+
+    def test_the_real_allocator_sees_no_leak(self):
+        for mode in [Mode.MALLOC, Mode.OPTIMISED]:
+            behaviour = Runner(mode).run([make(LOAD)])[make(LOAD)]
+            self.assertEqual(behaviour, Behaviour((42,) * 32, (Fault.NONE,) * 32))
 
     def test_harm_is_a_new_result_or_a_new_fault(self):
         leaking = Behaviour((1, 2), (Fault.LEAK, Fault.NONE))

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from execution.generator import library
+
+# What a user has declared of the external functions.
+FUNCTIONS = library.declare(library.KNOWN)
 
 
 @dataclass(frozen=True)
@@ -27,8 +33,13 @@ class Diagnostic:
 
 
 @contextmanager
-def saved(programs: Iterable[str]) -> Iterator[tuple[str, dict[Path, str]]]:
+def saved(
+    programs: Iterable[str], functions: dict[str, str] = FUNCTIONS
+) -> Iterator[tuple[str, dict[Path, str]]]:
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, ".mlir-memlint.json").write_text(
+            json.dumps({"functions": functions})
+        )
         files = {
             Path(folder, f"{index}.mlir"): program
             for index, program in enumerate(dict.fromkeys(programs))
@@ -38,20 +49,31 @@ def saved(programs: Iterable[str]) -> Iterator[tuple[str, dict[Path, str]]]:
         yield folder, files
 
 
-def invoke(arguments: list[str], statuses: tuple[int, ...]) -> str:
+def invoke(
+    arguments: list[str], statuses: tuple[int, ...]
+) -> subprocess.CompletedProcess[str]:
+    program = os.environ.get("MEMLINT_TOOL", "mlir-memlint")
+    # The callers spread their batches over the cores.
     done = subprocess.run(
-        ["mlir-memlint", *arguments], capture_output=True, text=True, check=False
+        [program, *arguments, "--jobs=1"], capture_output=True, text=True, check=False
     )
     if done.returncode not in statuses:
         raise RuntimeError(f"{done.args} ended with {done.returncode}: {done.stderr}")
-    return done.stdout
+    return done
 
 
-def check(programs: Iterable[str]) -> dict[str, list[Diagnostic]]:
-    with saved(programs) as (folder, files):
+def check(
+    programs: Iterable[str], functions: dict[str, str] = FUNCTIONS
+) -> dict[str, list[Diagnostic]]:
+    with saved(programs, functions) as (folder, files):
         if not files:
             return {}
-        report = json.loads(invoke(["check", "--format", "json", folder], (0, 1)))
+        done = invoke(["check", "--format", "json", folder], (0, 1, 2))
+    report = json.loads(done.stdout)
+    # A skipped function is for the caller to judge, and any other failure is not.
+    errors = done.stderr.count("mlir-memlint: error:")
+    if errors != len(report.get("skippedFunctions", [])):
+        raise RuntimeError(f"{done.args} failed: {done.stderr}")
     found: dict[str, list[Diagnostic]] = {program: [] for program in files.values()}
     for each in report["diagnostics"]:
         found[files[Path(folder, Path(each["file"]).name)]].append(

@@ -1,10 +1,14 @@
-"""Frees a program's buffers with MLIR's own passes."""
+"""Runs MLIR's own passes, above all those that free a program's buffers."""
 
 from __future__ import annotations
 
 import random
 import subprocess
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+from execution import cache
 
 SEPARATOR = "// -----\n"
 TO_CF = "--convert-scf-to-cf"
@@ -30,8 +34,6 @@ def choose_passes(seed: int, program: str) -> tuple[str, ...]:
 
 
 def run_together(programs: list[str], passes: tuple[str, ...]) -> list[str]:
-    if not programs:
-        return []
     done = subprocess.run(
         ["mlir-opt", "--split-input-file", "--mlir-disable-threading", *passes],
         input=SEPARATOR.join(programs),
@@ -46,13 +48,20 @@ def run_together(programs: list[str], passes: tuple[str, ...]) -> list[str]:
     return [run_together([program], passes)[0] for program in programs]
 
 
-def run_passes(jobs: list[tuple[str, tuple[str, ...]]]) -> list[str]:
-    """Runs each program through its passes. Empty where mlir-opt fails on it."""
+def run_passes(
+    programs: dict[int, str], get_passes: Callable[[int], tuple[str, ...]]
+) -> dict[int, str]:
+    """Runs each seed's program through its passes. Empty where mlir-opt fails."""
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for index, (_, passes) in enumerate(jobs):
-        groups[passes].append(index)
-    outputs: dict[int, str] = {}
-    for passes, indices in groups.items():
-        programs = [jobs[index][0] for index in indices]
-        outputs.update(zip(indices, run_together(programs, passes)))
-    return [outputs[index] for index in range(len(jobs))]
+    for seed, program in programs.items():
+        if program and (passes := get_passes(seed)):
+            groups[passes].append(seed)
+    outputs = dict(programs)
+    for passes, seeds in groups.items():
+        found = cache.look_up(
+            " ".join(passes).encode(),
+            (programs[seed] for seed in seeds),
+            partial(run_together, passes=passes),
+        )
+        outputs |= {seed: found[programs[seed]] for seed in seeds}
+    return outputs

@@ -14,12 +14,12 @@ class Samples(Workspace):
         ]
 
     def find(self, *patterns):
-        paths = sorted(path for each in patterns for path in CASES.glob(each))
-        self.assertTrue(paths)
-        return paths
+        found = [sorted(CASES.glob(each)) for each in patterns]
+        self.assertTrue(all(found), patterns)
+        return [path for paths in found for path in paths]
 
     def test_each_fault_is_reported_on_its_line_and_alone(self):
-        for path in self.find("faults/*.bad.mlir"):
+        for path in self.find("faults/*.bad.mlir", "missed/*.bad.mlir"):
             marked = [
                 (mark[1], number)
                 for number, line in enumerate(path.read_text().splitlines(), 1)
@@ -29,9 +29,16 @@ class Samples(Workspace):
                 self.assertEqual(self.faults(path), marked)
 
     def test_correct_programs_get_no_warning(self):
-        for path in self.find("faults/*.good.mlir", "traps/*", "pipeline/[!1]*"):
+        for path in self.find(
+            "faults/*.good.mlir", "correct/*", "traps/*", "pipeline/[!1]*"
+        ):
             with self.subTest(path.name):
                 self.assertEqual(self.faults(path), [])
+
+    def test_no_sample_is_quiet_because_it_was_skipped(self):
+        for path in self.find("correct/*", "missed/switch-*"):
+            with self.subTest(path.name):
+                self.assertNotIn("not-analysed", [d["code"] for d in self.check(path)])
 
     def test_code_before_deallocation_gets_one_warning_and_can_be_repaired(self):
         (path,) = self.find("pipeline/1-*")
