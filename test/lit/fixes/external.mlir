@@ -12,7 +12,7 @@ func.func private @produce() -> !t
 // CHECK-LABEL: @printed
 // CHECK: call @printMemrefF32
 // CHECK-NEXT: memref.dealloc %a
-// JSON: "safe": true
+// JSON: "safe":true
 func.func @printed() {
   %a = memref.alloc() : !t
   %any = memref.cast %a : !t to memref<*xf32>
@@ -29,7 +29,7 @@ func.func private @forward(%x: !t) {
 // CHECK-NOT: memref.dealloc
 // WHY: refused insert-dealloc: it is not safe; declare @unknown under "functions"
 // UNSAFE: applied insert-dealloc: Free %a after its last use, assuming that @unknown neither keeps nor frees it
-// JSON: "safe": false
+// JSON: "safe":false
 func.func @through_a_callee() {
   %a = memref.alloc() : !t
   call @forward(%a) : (!t) -> ()

@@ -138,7 +138,8 @@ func.func @loop_takes_over(%n: index) {
 }
 
 memref.global "private" @table : !t = uninitialized
-func.func private @fresh_or_global(%c: i1) -> !t {
+func.func private @fresh_or_global(%flag: memref<i1>) -> !t {
+  %c = memref.load %flag[] : memref<i1>
   %x = scf.if %c -> !t {
     %a = memref.alloc() : !t
     scf.yield %a : !t
@@ -153,8 +154,8 @@ func.func private @fresh_or_global(%c: i1) -> !t {
 // CHECK: %global{{.*}} = memref.get_global @table
 // CHECK: scf.if %owns_x
 // CHECK-NEXT: memref.dealloc %x
-func.func @callee_may_give_a_global(%c: i1) {
-  %x = call @fresh_or_global(%c) : (i1) -> !t
+func.func @callee_may_give_a_global(%flag: memref<i1>) {
+  %x = call @fresh_or_global(%flag) : (memref<i1>) -> !t
   call @use(%x) : (!t) -> ()
   return
 }
