@@ -114,10 +114,11 @@ void EffectBuilder::describeCall(CallOpInterface call) {
                 summary->results.size() == call->getNumResults()));
   bool isOpaque = !isPlainCall || (summary && !fits);
   for (Value operand : list.operands) {
-    bool isAddress = !isBufferType(operand.getType());
-    if (!isAddress || isPointerType(operand.getType()))
+    Type type = operand.getType();
+    if (isBufferOrPointer(type))
       list.use(operand);
-    if (isOpaque || !isa<BaseMemRefType>(operand.getType()))
+    if (isOpaque ||
+        !(isa<BaseMemRefType>(type) || (fits && isPointerType(type))))
       list.add(Effect::Capture, operand);
   }
   if (fits) {
@@ -169,19 +170,24 @@ void EffectBuilder::describeSummary(CallOpInterface call,
       results.emplace(index, result);
   }
   for (auto [input, argument] : llvm::zip(inputs, summary.arguments))
-    expose(call, input, argument, list);
+    if (carries(input))
+      expose(call, input, argument, list);
   for (auto [value, result] : llvm::zip(call->getResults(), summary.results)) {
     expose(call, value, result, list);
     if (result.isShifted)
       model.shifted.insert(value);
   }
   for (unsigned index : freed)
-    list.add(Effect::Free, inputs[index]);
+    if (carries(inputs[index]))
+      list.add(Effect::Free, inputs[index]);
   for (unsigned index : captured)
-    list.add(Effect::Capture, inputs[index]);
+    if (carries(inputs[index]))
+      list.add(Effect::Capture, inputs[index]);
   for (const auto &[index, result] : results) {
     Value value = call->getResult(index);
-    if (result.kind == Result::Argument)
+    if (result.kind == Result::Argument && !carries(inputs[result.index]))
+      list.define(value, Storage::Foreign);
+    else if (result.kind == Result::Argument)
       list.add(Effect::Forward, value, inputs[result.index]);
     else if (result.kind == Result::Sibling)
       list.add(Effect::Forward, value, call->getResult(result.index));

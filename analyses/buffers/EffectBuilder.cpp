@@ -110,7 +110,8 @@ void EffectBuilder::describeRegionArguments(Operation *op) {
   bool isFunction = op == root && isa<FunctionOpInterface>(op);
   for (Region &region : op->getRegions())
     for (BlockArgument argument : region.getArguments())
-      if (isBufferType(argument.getType()))
+      if (isFunction ? isBufferOrPointer(argument.getType())
+                     : isBufferType(argument.getType()))
         list.define(argument,
                     isFunction ? Storage::Argument : Storage::Foreign);
 }
@@ -141,6 +142,10 @@ void EffectBuilder::describeOperands(Operation *op) {
     model.deadEnds.insert(op);
   if (role == Role::Suspend)
     model.suspension = op;
+  if (role == Role::Variable && model.getContainer(op->getResult(0)))
+    return list.define(op->getResult(0), Storage::Stack);
+  if (role == Role::Store && carries(op->getOperand(0)))
+    findVariable(op->getOperand(1));
 
   const Declaration *declaration = findDeclaration(op);
   if (list.operands.empty() && !declaration && !isa<CallOpInterface>(op) &&
@@ -185,20 +190,38 @@ bool EffectBuilder::describeContainerAccess(Operation *op) {
   Value container = memref ? model.getContainer(memref) : Value();
   if (!container)
     return false;
+  bool isVariable = isPointerType(container.getType());
   if (op->getNumResults() == 0) {
     list.add(Effect::Write, memref);
     Value stored = op->getOperand(0);
     if (isBufferType(stored.getType()) ||
-        (carries(stored) && model.isScratch(container)))
+        (carries(stored) && (isVariable || model.isScratch(container))))
       list.add(Effect::Put, container, stored);
     else if (carries(stored))
       list.add(Effect::Capture, stored);
   } else {
     list.add(Effect::Read, memref);
-    if (carries(op->getResult(0)))
+    if (isVariable || carries(op->getResult(0)))
       list.add(Effect::Get, op->getResult(0), container);
   }
   return true;
+}
+
+void EffectBuilder::findVariable(Value pointer) {
+  if (!getDefiningOp(pointer, Role::Variable) || model.getContainer(pointer))
+    return;
+  Type held;
+  for (Operation *user : pointer.getUsers()) {
+    std::optional<Access> access = getAccess(user);
+    if (!access || access->stored == pointer)
+      return;
+    Type type =
+        (access->stored ? access->stored : user->getResult(0)).getType();
+    if (Type other = std::exchange(held, type); other && other != type)
+      return;
+  }
+  model.containers.insert(pointer);
+  isStale = true;
 }
 
 static bool isTest(Operation *op) {

@@ -34,6 +34,7 @@ private:
   const Declaration *findDeclaration(mlir::Operation *op) const;
   mlir::Operation *findCallee(mlir::CallOpInterface call);
   void findContainer(mlir::Value value);
+  void findVariable(mlir::Value pointer);
   void findPostponedOps();
 
   EffectModel &model;

@@ -52,7 +52,8 @@ public:
 
   /// A container is a local memref of buffers, flags, addresses or one tested
   /// integer that only loads and stores reach, so that its cells can be
-  /// followed. Gives the container that `value` is or casts, or null.
+  /// followed; or a variable that is given an address. Gives the container that
+  /// `value` is or casts, or null.
   mlir::Value getContainer(mlir::Value value) const;
 
   /// Whether the value is a memref that only feeds a dealloc helper.

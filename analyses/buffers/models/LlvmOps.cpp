@@ -27,14 +27,31 @@ static void describeAddressCast(Operation *op, EffectList &list) {
     list.addToAll(Effect::Capture);
 }
 
+/// A struct that carries a buffer is its descriptor: pointers, and then sizes.
+static void describeField(Operation *op, EffectList &list) {
+  Type field = op->getResult(0).getType();
+  for (Value descriptor : list.operands) {
+    if (isPointerType(field))
+      list.shift(Effect::View, op->getResult(0), descriptor);
+    else
+      list.add(Effect::Inspect, descriptor);
+  }
+}
+
+static bool isRankedDescriptor(Type type) {
+  auto fields = dyn_cast<LLVM::LLVMStructType>(type);
+  return fields && fields.getBody().size() >= 3;
+}
+
 static const OpModel llvmOps[] = {
     {"call", Role::Call},
     {"cond_br", Role::CondBranch},
     {"switch", Role::Switch},
     {"unreachable", Role::Unreachable},
     {"intr.coro.suspend", Role::Suspend},
-    {"load"},
-    {"store", Role::None, describeStore},
+    {"alloca", Role::Variable},
+    {"load", Role::Load},
+    {"store", Role::Store, describeStore},
     {"getelementptr"},
     {"inttoptr", Role::None, describeAddressCast},
     {"ptrtoint", Role::None, describeAddressCast},
@@ -74,7 +91,7 @@ static const OpModel llvmOps[] = {
     {"fmul", Role::Mix},
     {"fdiv", Role::Mix},
     {"fneg", Role::Mix},
-    {"extractvalue", Role::Mix},
+    {"extractvalue", Role::Mix, describeField},
 };
 
 const DialectModel llvmIR{.name = "llvm", .ops = llvmOps};
@@ -83,9 +100,12 @@ static void describeConversion(Operation *op, EffectList &list) {
   if (op->getNumOperands() != 1 || op->getNumResults() != 1 ||
       list.operands.empty())
     return list.addToAll(Effect::Capture);
-  if (!isBufferType(op->getOperand(0).getType()))
+  auto isWhole = [](Type type) {
+    return isBufferType(type) || isRankedDescriptor(type);
+  };
+  if (!isWhole(op->getOperand(0).getType()))
     return describeAddressCast(op, list);
-  if (isBufferType(op->getResult(0).getType()))
+  if (isWhole(op->getResult(0).getType()))
     return describeAsView(op, list);
   list.addToAll(Effect::Capture);
 }

@@ -20,6 +20,8 @@ enum class Role : uint8_t {
 
   Alloc,
   Alloca,
+  /// A stack variable that a raw pointer names.
+  Variable,
   Realloc,
   Clone,
   GetGlobal,
@@ -208,6 +210,10 @@ bool isAsyncFunction(mlir::Operation *op);
 /// A memref, or a future of one.
 bool isBufferType(mlir::Type type);
 bool isPointerType(mlir::Type type);
+/// Whether summaries follow arguments and results of the type.
+inline bool isBufferOrPointer(mlir::Type type) {
+  return isBufferType(type) || isPointerType(type);
+}
 bool isGroupType(mlir::Type type);
 
 /// Whether the op's dialect is one that only runs on, or launches on, a GPU.

@@ -72,7 +72,7 @@ void applySummary(Machine &machine, Operation *call,
   Conditions &conditions = machine.conditions;
   ValueRange inputs = cast<CallOpInterface>(call).getArgOperands();
   for (auto [input, argument] : llvm::zip(inputs, summary.arguments))
-    if (isBufferType(input.getType()))
+    if (machine.model.carriesBuffer(input))
       machine.use(call, input,
                   instantiate(machine, call, inputs, argument.usedIf));
 

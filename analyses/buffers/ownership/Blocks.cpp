@@ -41,7 +41,8 @@ void Interpreter::runBlock(Block &block, const Edge &entry, Pending &pending) {
   for (BlockArgument argument : block.getArguments()) {
     if (argument.getArgNumber() < entry.values.size())
       machine.bindChoice(argument, entry.values[argument.getArgNumber()]);
-    else if (!isBufferType(argument.getType()))
+    else if (!machine.aliases.findBuffer(argument) &&
+             !isBufferType(argument.getType()))
       values.bind(argument, unset);
   }
   Operation *last = runOps(block);

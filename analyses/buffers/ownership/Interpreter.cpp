@@ -111,7 +111,7 @@ void Interpreter::applyEffects(Operation *op) {
   Value lastUsed;
   for (const Effect &effect : model.getEffects(op)) {
     if (isModelled && effect.kind != Effect::Capture &&
-        (isBufferType(effect.value.getType()) || effect.source))
+        (isBufferOrPointer(effect.value.getType()) || effect.source))
       continue;
     switch (effect.kind) {
     case Effect::Define:
@@ -252,7 +252,11 @@ static Ownership conclude(ownership::Machine &machine, SummaryRef summary) {
   // Edges back into such a cycle are dropped, so the paths left are real ones.
   bool isIrreducible = findIrreducibleRegion(machine.timeline);
   bool isComplete = !isIrreducible && !machine.conditions.isExhausted();
-  if (!isComplete && !machine.aliases.getBuffers().empty())
+  auto isMerePointer = [](const Buffer &buffer) {
+    return isPointerType(buffer.value.getType()) &&
+           buffer.storage != Storage::Heap && !buffer.reach.free;
+  };
+  if (!isComplete && !llvm::all_of(machine.aliases.getBuffers(), isMerePointer))
     machine.reporter.addGap(
         root, isIrreducible
                   ? "it has a cycle of blocks with more than one way in"

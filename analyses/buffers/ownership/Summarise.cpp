@@ -81,7 +81,7 @@ public:
 private:
   std::optional<ObjectId> getArgument(unsigned index) {
     Value argument = function.getArgument(index);
-    return isBufferType(argument.getType())
+    return isBufferOrPointer(argument.getType())
                ? heap.getId(machine.values.get(argument))
                : std::nullopt;
   }
@@ -105,7 +105,7 @@ private:
 Result Summariser::describe(const Shapes &shapes, const Shape &shape,
                             unsigned index) {
   Shape::Slot slot = shape.slots[index];
-  if (!isBufferType(function.getResultTypes()[index]))
+  if (!isBufferOrPointer(function.getResultTypes()[index]))
     return {isData[index]         ? Result::Data
             : slot.leaf > always  ? Result::Untracked
             : slot.leaf == always ? Result::True
@@ -182,13 +182,13 @@ CallSummary::Argument Summariser::describeArgument(unsigned index) {
     argument.mayHoldConstants = machine.values.contents.mayBeConstant(value);
   }
   if (!value.getType().isIntOrIndexOrFloat() &&
-      !isa<ShapedType>(value.getType()))
+      !isPointerType(value.getType()) && !isa<ShapedType>(value.getType()))
     argument.isAwaited = isAwaited(machine.timeline, machine.model, value);
   return argument;
 }
 
 CallSummary::Exposure Summariser::describeResult(unsigned index) {
-  if (!isBufferType(function.getResultTypes()[index]))
+  if (!isBufferOrPointer(function.getResultTypes()[index]))
     return {};
   SmallVector<const Buffer *> own;
   bool isShifted = false, mayHoldConstants = false;
@@ -222,7 +222,7 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
 
   SmallVector<Node> slots;
   for (auto [type, value] : llvm::zip(function.getResultTypes(), exit.values)) {
-    bool isTracked = isBufferType(type) || type.isInteger(1);
+    bool isTracked = isBufferOrPointer(type) || type.isInteger(1);
     slots.push_back(isTracked ? value : unset);
     isData.push_back(!isTracked &&
                      llvm::any_of(conditions.getLeaves(value), [&](Node leaf) {
@@ -269,7 +269,7 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
   }
   // A test whose answer we cannot work out is as good as any other input.
   if (isAmbiguous && freeable.empty() &&
-      llvm::none_of(function.getResultTypes(), isBufferType))
+      llvm::none_of(function.getResultTypes(), isBufferOrPointer))
     outcomes = {
         {{std::vector<Result>(resultCount, {Result::Data}), {}}, returns}};
   if (outcomes.size() > maxOutcomes)
