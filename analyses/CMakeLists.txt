@@ -6,6 +6,7 @@ target_precompile_headers(MemlintAnalyses PRIVATE Precompiled.h)
 target_link_libraries(MemlintAnalyses
   PUBLIC MemlintPlanning MLIR LLVM Threads::Threads)
 
+add_subdirectory(syntax)
 add_subdirectory(source)
 add_subdirectory(buffers)
 add_subdirectory(rules)

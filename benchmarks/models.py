@@ -26,12 +26,18 @@ BUFFERIZE = (
 )
 
 
+def get_pipeline(text: str) -> str:
+    """The flag that bufferizes a model. It only prints one that already is."""
+    passes = (FROM_TOSA if "tosa." in text else "") + BUFFERIZE
+    return (
+        f"--pass-pipeline=builtin.module({'' if 'memref.dealloc' in text else passes})"
+    )
+
+
 def bufferize(mlir_opt: Path, text: str) -> str:
     if "memref.dealloc" in text:
         return text
-    passes = (FROM_TOSA if "tosa." in text else "") + BUFFERIZE
-    flag = f"--pass-pipeline=builtin.module({passes})"
-    return run(mlir_opt, flag, text=text).require()
+    return run(mlir_opt, get_pipeline(text), text=text).require()
 
 
 def measure(tool: Path, mlir_opt: Path, path: Path) -> list[str]:

@@ -11,7 +11,7 @@ using namespace mlir;
 namespace memlint {
 
 std::string quote(Operation *op) {
-  return ("'" + op->getName().getStringRef() + "'").str();
+  return ("'" + getWrittenName(op) + "'").str();
 }
 
 std::string adviseDeclaring(StringRef presumed) {

@@ -2,6 +2,7 @@
 
 #include "analyses/buffers/Forwarding.h"
 #include "analyses/buffers/models/Table.h"
+#include "analyses/source/ParsedUnit.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -117,7 +118,7 @@ void EffectBuilder::describeRegionArguments(Operation *op) {
 }
 
 const Declaration *EffectBuilder::findDeclaration(Operation *op) const {
-  if (auto found = declarations.ops.find(op->getName().getStringRef());
+  if (auto found = declarations.ops.find(getDeclaredName(op));
       found != declarations.ops.end())
     return &found->second;
   if (declarations.dialects.empty())
@@ -156,9 +157,8 @@ void EffectBuilder::describeOperands(Operation *op) {
     list.addToAll(Effect::Return);
   } else if (describeForwarding(op)) {
     return;
-  } else if (declaration &&
-             (!mayYield(op) ||
-              declarations.ops.contains(op->getName().getStringRef()))) {
+  } else if (declaration && (!mayYield(op) ||
+                             declarations.ops.contains(getDeclaredName(op)))) {
     describeDeclared(op, op->getOperands(), *declaration, Allocator::Other);
   } else if (auto call = dyn_cast<CallOpInterface>(op)) {
     describeCall(call);

@@ -2,6 +2,7 @@
 
 #include "analyses/buffers/CallSummary.h"
 #include "analyses/buffers/EffectBuilder.h"
+#include "analyses/source/ParsedUnit.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -94,8 +95,7 @@ std::string EffectModel::getPresumed(Operation *op, Value value) const {
         return argument.presumed;
   }
   std::string callee = getCalleeName(op);
-  return callee.empty() ? ("'" + op->getName().getStringRef() + "'").str()
-                        : "@" + callee;
+  return callee.empty() ? ("'" + getWrittenName(op) + "'").str() : "@" + callee;
 }
 
 Value EffectModel::stripViews(Value value) const {

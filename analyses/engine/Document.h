@@ -8,7 +8,7 @@
 #include "analyses/engine/Settings.h"
 #include "analyses/fixes/Fixes.h"
 #include "analyses/source/Parser.h"
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include <functional>
 #include <memory>

@@ -266,7 +266,11 @@ std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
   if (std::optional<Recent> recent = findRecent(key))
     return recent->parsed;
 
-  ParseResult parsed = environment.parser->parse(source, getUnit(unit));
+  auto isDeclared = [&](StringRef op) {
+    return settings.declarations.ops.contains(op);
+  };
+  ParseResult parsed = environment.parser->parse(
+      source, getUnit(unit), {settings.mlirVersion, isDeclared});
   if (UnitRecord &record = *records[unit]; !record.isParsed)
     record.recordParse(parsed, settings.declarations);
   remember({key, parsed.unit});
@@ -289,6 +293,16 @@ std::shared_ptr<const UnitAnalysis> FileAnalysis::getAnalysis(unsigned unit) {
   auto analysis = records[unit]->analyse(parsed, result.inputs, settings);
   remember({key, parsed, analysis, result.revision});
   return analysis;
+}
+
+MlirRelease FileAnalysis::getRelease() {
+  if (settings.mlirVersion != MlirReleases())
+    return settings.mlirVersion.last;
+  if (!release)
+    for (const std::shared_ptr<UnitRecord> &record : records)
+      release = std::max(release, record->release);
+  release = release.value_or(nativeRelease);
+  return *release;
 }
 
 const CallGraph::Reach &FileAnalysis::getReach() {

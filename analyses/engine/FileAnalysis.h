@@ -39,6 +39,8 @@ public:
   llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
   /// Whether the finding needs arguments that no caller of its unit can pass.
   bool isDormant(unsigned unit, const Finding &finding) const;
+  /// The release whose spelling a fix must write.
+  MlirRelease getRelease();
 
   const SourceFile source;
   const Settings settings;
@@ -72,6 +74,7 @@ private:
   mutable std::vector<llvm::SmallVector<CallGraph::Mention, 1>> mentions;
   /// By unit: a bit for each latent fault that some caller sets off.
   mutable std::vector<uint64_t> liveFaults;
+  std::optional<MlirRelease> release;
   std::vector<std::shared_ptr<UnitResult>> results;
 
   std::mutex recentsMutex;

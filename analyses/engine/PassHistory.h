@@ -4,7 +4,7 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_PASSHISTORY_H
 #define MEMLINT_ANALYSES_ENGINE_PASSHISTORY_H
 
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace memlint {

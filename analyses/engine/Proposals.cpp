@@ -54,6 +54,7 @@ FixContext Proposer::makeContext(unsigned unit) {
   context.options = options;
   context.newline = getNewline(text, text.getLine(begin));
   context.indent = getIndent(text, begin);
+  context.release = file.getRelease();
   context.isInBuiltinModule =
       !opener ||
       is_contained({"module", "builtin.module"}, file.getUnit(*opener).opName);

@@ -63,6 +63,7 @@ private:
   void namePasses(const Section &section, MutableArrayRef<Item> items);
   void collapseLeaks(const Section &section, std::vector<Item> &items) const;
   bool isShown(const Finding &finding);
+  bool isAnnounced(const Finding &error);
   void add(Finding finding);
 
   const FileAnalysis &file;
@@ -77,6 +78,7 @@ private:
 
 std::vector<Reporter::Item> Reporter::collect(const Section &section) {
   std::vector<Item> items;
+  bool isHinted = false;
   for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit) {
     auto take = [&](const Finding &finding) {
       if (!file.isDormant(unit, finding))
@@ -84,8 +86,20 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
             {placeFinding(finding, file.getUnit(unit).range.begin), unit});
     };
     const UnitRecord &record = file.getRecord(unit);
-    for_each(record.findings, take);
-    for_each(file.getResult(unit).findings, take);
+    // `mlir-opt` stops at an announced error, so a test leaves the rest of its
+    // function unfinished, and frees nothing.
+    bool isPastAnnounced = false;
+    for (const Finding &finding : record.findings) {
+      if (finding.code == Code::OtherVersion && std::exchange(isHinted, true))
+        continue;
+      bool isError = isSyntaxError(finding);
+      if (!isError || !isPastAnnounced)
+        take(finding);
+      isPastAnnounced |= isError && isAnnounced(items.back().finding);
+    }
+    for (const Finding &finding : file.getResult(unit).findings)
+      if (!isPastAnnounced || getRule(finding.code).severity == Severity::Error)
+        take(finding);
     for (const UnknownDialect &dialect : record.unknownDialects)
       if (seenDialects.insert(dialect.name).second)
         take({Code::NotAnalysed, dialect.range,
@@ -149,11 +163,13 @@ bool Reporter::isShown(const Finding &finding) {
   if (suppressions.silence(finding.code, finding.range) ||
       !file.settings.getSeverity(finding.code))
     return false;
-  if (!isSyntaxError(finding))
-    return true;
+  return !isSyntaxError(finding) || !isAnnounced(finding);
+}
+
+bool Reporter::isAnnounced(const Finding &error) {
   if (!expected)
     expected.emplace(file.source);
-  return !expected->covers(finding);
+  return expected->covers(error);
 }
 
 void Reporter::add(Finding finding) {
@@ -186,19 +202,19 @@ std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file) {
 }
 
 std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
+  ExpectedErrors expected(file.source);
   std::vector<Diagnostic> errors;
   for (Finding &finding : file.source.getFindings())
-    errors.push_back({std::move(finding)});
+    if (!expected.covers(finding))
+      errors.push_back({std::move(finding)});
   for (auto [index, unit] : enumerate(file.source.getUnits()))
-    for (const Finding &finding : file.getRecord(index).findings)
-      errors.push_back({placeFinding(finding, unit.range.begin)});
-  if (errors.empty())
-    return errors;
-
-  ExpectedErrors expected(file.source);
-  erase_if(errors, [&](const Finding &error) {
-    return !isSyntaxError(error) || expected.covers(error);
-  });
+    for (const Finding &finding :
+         make_filter_range(file.getRecord(index).findings, isSyntaxError)) {
+      Finding error = placeFinding(finding, unit.range.begin);
+      if (expected.covers(error))
+        break;
+      errors.push_back({std::move(error)});
+    }
   sortByPlace(errors);
   return errors;
 }

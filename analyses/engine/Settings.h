@@ -6,6 +6,7 @@
 #include "analyses/buffers/models/Declarations.h"
 #include "analyses/fixes/MemoryPlan.h"
 #include "analyses/source/Finding.h"
+#include "analyses/source/respelling/MlirRelease.h"
 
 #include <map>
 #include <optional>
@@ -19,6 +20,8 @@ struct Settings {
   /// Overrides the profile. An entry with no severity turns its rule off.
   std::map<Code, std::optional<Severity>> severities;
   Declarations declarations;
+  /// A spelling that none of these accepts is an error.
+  MlirReleases mlirVersion;
   planning::Algorithm algorithm = planning::Algorithm::Auto;
   ArenaMode arenaMode = ArenaMode::Allocate;
   /// The most bytes that one arena may take. It is the planner's capacity, and

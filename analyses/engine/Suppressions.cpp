@@ -2,6 +2,7 @@
 
 #include "analyses/engine/FileAnalysis.h"
 #include "analyses/engine/Lines.h"
+#include "analyses/engine/Report.h"
 #include "analyses/engine/SuppressionComment.h"
 #include "analyses/rules/Rules.h"
 
@@ -111,12 +112,13 @@ bool Suppressions::wasAnalysed(TextRange range) const {
       units, [&](const Unit &other) { return other.range.end <= range.begin; });
   for (; unit != units.end() && unit->range.begin < range.end; ++unit) {
     unsigned index = unit - units.data();
+    const UnitRecord &record = file.getRecord(index);
     bool wasSkipped =
         any_of(file.getResult(index).findings, [](const Finding &finding) {
           return finding.code == Code::NotAnalysed;
         });
-    if (unit->kind == UnitKind::Ops &&
-        (wasSkipped || !file.getRecord(index).isAnalysable))
+    if (unit->kind == UnitKind::Ops && (wasSkipped || !record.isAnalysable ||
+                                        any_of(record.findings, isSyntaxError)))
       return false;
   }
   return true;

@@ -4,7 +4,7 @@
 #define MEMLINT_ANALYSES_ENGINE_SUPPRESSIONS_H
 
 #include "analyses/engine/Diagnostic.h"
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include <map>
 

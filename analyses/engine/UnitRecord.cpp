@@ -1,6 +1,7 @@
 #include "analyses/engine/UnitRecord.h"
 
 #include "analyses/engine/Budget.h"
+#include "analyses/engine/Report.h"
 #include "analyses/rules/Rules.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -48,6 +49,7 @@ void UnitRecord::recordParse(ParseResult &parsed,
   isParsed = true;
   isAnalysable &= unit && unit->isVerified();
   exceedsLimit = parsed.exceedsLimit;
+  release = parsed.release;
   findings = std::move(parsed.findings);
   for (const UnknownDialect &dialect : parsed.unknownDialects)
     if (auto range = findUndeclaredUse(dialect, unit, declarations))
@@ -111,8 +113,9 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
   UnitResult &result = *results.emplace_back(std::make_shared<UnitResult>());
   result.revision = ++lastRevision;
   result.inputs = inputs;
-  result.summary =
-      analysis ? getSummaryForCallers(*analysis) : getUnknownSummary();
+  result.summary = analysis && none_of(findings, isSyntaxError)
+                       ? getSummaryForCallers(*analysis)
+                       : getUnknownSummary();
   if (analysis) {
     result.findings = runRules(*analysis);
     result.triggers = analysis->getTriggers();

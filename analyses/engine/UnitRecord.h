@@ -71,6 +71,7 @@ struct UnitRecord {
   std::vector<Finding> findings;
   /// But for those that the user has declared.
   std::vector<UnknownDialect> unknownDialects;
+  std::optional<MlirRelease> release;
   std::vector<CallEdge> calls;
   /// Sorted. Kept only if the text may hold a suppression comment.
   std::vector<TextRange> opRanges;

@@ -1,5 +1,7 @@
 #include "analyses/fixes/Editor.h"
 
+#include "analyses/source/respelling/Differences.h"
+#include "analyses/syntax/OpText.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -29,25 +31,6 @@ static bool isNameCharacter(char c) {
   return llvm::isAlnum(c) || StringRef("_$.-").contains(c);
 }
 
-/// The offset of the first of `wanted` from `from` on that is outside brackets,
-/// strings and comments, or the end of the text.
-static size_t findOutsideBrackets(StringRef text, StringRef wanted,
-                                  size_t from = 0) {
-  int depth = 0;
-  for (size_t at = from; at < text.size(); ++at) {
-    char c = text[at];
-    if (depth == 0 && wanted.contains(c))
-      return at;
-    depth += StringRef("([{").contains(c) - StringRef(")]}").contains(c);
-    if (text.substr(at).starts_with("//"))
-      at = std::min(text.find_first_of(lineEnds, at), text.size());
-    if (c == '"')
-      for (++at; at < text.size() && text[at] != '"'; ++at)
-        at += text[at] == '\\';
-  }
-  return text.size();
-}
-
 void Editor::clear() {
   edits.clear();
   renamings.clear();
@@ -69,10 +52,12 @@ StringRef Editor::getText(Operation *op) const {
 
 std::string Editor::getType(Value value) const {
   Operation *op = value.getDefiningOp();
-  if (isa_and_present<memref::AllocOp>(op)) {
-    StringRef whole = facts.getRange(op).slice(text);
-    StringRef type = whole.substr(findOutsideBrackets(whole, ":") + 1).trim();
-    if (!type.empty() && !type.starts_with("(") &&
+  if (const syntax::Statement *statement = isa_and_present<memref::AllocOp>(op)
+                                               ? facts.unit.getStatement(op)
+                                               : nullptr) {
+    syntax::OpText alloc(facts.unit.getTree(), *statement);
+    StringRef type = alloc.getText(alloc.find(":") + 1, alloc.size());
+    if (!type.empty() && !alloc.isGeneric() &&
         type.find_first_of(lineEnds) == StringRef::npos)
       return type.str();
   }
@@ -119,15 +104,14 @@ std::string Editor::reserveName(StringRef prefix, Value value) {
 
 bool Editor::wouldClash(Value value, Operation *op) {
   Operation *parent = op->getParentOp();
-  StringRef scope = text.slice(
-      getRange(op).begin,
+  StringRef scope = text.take_front(
       parent == facts.unit.getRoot() ? text.size() : getRange(parent).end);
   std::string name = getName(value);
   size_t mentions = 0;
-  for (size_t at = scope.find(name); at != StringRef::npos;
+  for (size_t at = scope.find(name, getRange(op).begin); at != StringRef::npos;
        at = scope.find(name, at + 1))
-    mentions += at + name.size() == scope.size() ||
-                !isNameCharacter(scope[at + name.size()]);
+    mentions += Lexer(scope, at).next().text.size() <= name.size() &&
+                facts.unit.getTree().isValueAt(at);
   return mentions > 1 + facts.unit.getUseRanges(value).size();
 }
 
@@ -224,18 +208,15 @@ void Editor::insertInBranch(Region &region, const Lines &lines) {
   if (!region.empty() && facts.unit.getOpRange(&region.front().front()))
     return insertBefore(&region.front().front(), lines);
 
-  Operation *branch = region.getParentOp();
-  TextRange range = getRange(branch);
-  if (facts.getRange(branch).slice(text).ends_with("\"")) {
+  const syntax::Statement *branch =
+      facts.unit.getStatement(region.getParentOp());
+  size_t number = region.empty() ? 0 : region.getRegionNumber();
+  if (!branch || number >= branch->regions.size() ||
+      text[branch->name.begin] == '"') {
     failure = "an 'scf.if' in generic form would need a new region";
     return;
   }
-  size_t open = findOutsideBrackets(text, "{", range.begin);
-  size_t close = findOutsideBrackets(text, "}", open + 1);
-  if (region.getRegionNumber() == 1 && !region.empty()) {
-    open = findOutsideBrackets(text, "{", close + 1);
-    close = findOutsideBrackets(text, "}", open + 1);
-  }
+  Offset close = branch->regions[number].range.end - 1;
   std::optional<StringRef> indent = getIndent(close);
   Lines inner = wrapInBraces("", lines);
   inner = Lines(inner.begin() + 1, inner.end() - 1);
@@ -249,26 +230,25 @@ void Editor::insertInBranch(Region &region, const Lines &lines) {
 
 void Editor::splitEdge(Operation *terminator, unsigned successor,
                        const Lines &lines) {
-  // A switch lists its successors in square brackets.
-  TextRange range = facts.getRange(terminator);
-  size_t begin = range.begin;
-  for (unsigned index = 0; index <= successor; ++index)
-    begin = text.take_front(range.end).find('^', begin + 1);
-  if (terminator->getName().getDialectNamespace() != "cf" ||
-      text[range.begin] == '"' || begin == StringRef::npos) {
+  const syntax::Statement *statement = facts.unit.getStatement(terminator);
+  if (terminator->getName().getDialectNamespace() != "cf" || !statement ||
+      text[statement->name.begin] == '"' ||
+      successor >= statement->successors.size()) {
     failure = "the free belongs on an edge of " + quote(terminator);
     return;
   }
-  size_t end = text.find_if_not(isNameCharacter, begin + 1);
-  if (size_t next = text.find_first_not_of(blanks, end); text[next] == '(')
-    end = findOutsideBrackets(text, ")", next + 1) + 1;
+  syntax::OpText branch(facts.unit.getTree(), *statement);
+  size_t target = branch.findAt(statement->successors[successor].begin);
+  bool hasOperands = branch[target + 1].is(TokenKind::LeftParen);
+  TextRange edge = branch.getRange(target, hasOperands ? branch.skip(target + 1)
+                                                       : target + 1);
 
   std::string label = reserveName("^free");
   Lines body = lines;
-  body.push_back(("cf.br " + text.slice(begin, end)).str());
-  replace({Offset(begin), Offset(end)}, label);
-  Offset after = getRange(terminator).end;
-  std::string indent = getIndentOfLine(range.begin);
+  body.push_back(("cf.br " + edge.slice(text)).str());
+  replace(edge, label);
+  Offset after = statement->range.end;
+  std::string indent = getIndentOfLine(statement->range.begin);
   StringRef outdent = StringRef(indent).drop_back(
       std::min<size_t>(indent.size(), indent.ends_with("\t") ? 1 : 2));
   if (std::optional<Offset> next = getNextLine(after, true))
@@ -371,6 +351,8 @@ llvm::Expected<std::vector<TextEdit>> Editor::finish() {
   }
   if (!failure.empty())
     return refuse(failure);
+  for (TextEdit &edit : edits)
+    edit.text = spellFor(context.release, edit.text);
   return std::move(edits);
 }
 

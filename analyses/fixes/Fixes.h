@@ -6,6 +6,7 @@
 
 #include "analyses/fixes/MemoryPlan.h"
 #include "analyses/source/Finding.h"
+#include "analyses/source/respelling/MlirRelease.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
@@ -48,6 +49,8 @@ struct FixContext {
   /// The unit's line end, and the white space before its first token.
   std::string newline = "\n";
   std::string indent;
+  /// The release whose spelling the file has.
+  MlirRelease release = nativeRelease;
   /// The nearest symbol table is a `builtin.module`, written or implied.
   bool isInBuiltinModule = true;
   /// The function may be called again while it runs.

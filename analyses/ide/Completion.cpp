@@ -41,7 +41,9 @@ public:
   }
 
   void appendSSAValueCompletion(StringRef name, std::string typeData) override {
-    addLocal(name, Kind::Variable, typeData);
+    // Respelling adds values that the text does not have.
+    if (!name.starts_with("%memlint."))
+      addLocal(name, Kind::Variable, typeData);
   }
 
   void appendBlockCompletion(StringRef name) override {

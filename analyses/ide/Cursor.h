@@ -4,7 +4,7 @@
 #define MEMLINT_ANALYSES_IDE_CURSOR_H
 
 #include "analyses/ide/LocalNames.h"
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include <memory>
 

@@ -1,6 +1,6 @@
 #include "analyses/engine/Document.h"
 #include "analyses/ide/Outline.h"
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Lexer.h"
 
 namespace memlint::ide {
 namespace {

@@ -1,6 +1,6 @@
 #include "analyses/ide/LocalNames.h"
 
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Bindings.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -11,134 +11,53 @@ using mlir::AsmParserState;
 namespace memlint::ide {
 namespace {
 
-bool isLocalName(const Token &token) {
-  return token.is(TokenKind::Value, TokenKind::Label) && token.text.size() > 1;
+/// Each name in the tree, bound to itself. Those that only a grammar could tell
+/// from a use are no definitions yet.
+std::vector<Mention> listNames(const syntax::Tree &tree) {
+  std::vector<Mention> mentions;
+  auto add = [&](TextRange name, bool isDefinition) {
+    if (name.size() > 1)
+      mentions.push_back({name, name.begin, isDefinition});
+  };
+  auto addHeaders = [&](const syntax::Region &region) {
+    for (const syntax::Block &block : region.blocks) {
+      add(block.label, true);
+      for (TextRange argument : block.arguments)
+        add(argument, true);
+    }
+  };
+  addHeaders(tree.getBody());
+  tree.walk([&](const syntax::Statement &statement, const syntax::Statement *) {
+    for (const syntax::Result &result : statement.results)
+      add(result.name, true);
+    for (TextRange name :
+         llvm::concat<const TextRange>(statement.values, statement.successors))
+      add(name, false);
+    llvm::for_each(statement.regions, addHeaders);
+  });
+  llvm::sort(mentions, [](const Mention &lhs, const Mention &rhs) {
+    return lhs.range < rhs.range;
+  });
+  return mentions;
 }
 
-/// Resolves names with no grammar. A result list and a block's header define
-/// names. Any other name that is not in scope is an argument of the next region
-/// if one opens in the same op, and a forward reference if none does.
-class LayoutResolver {
-public:
-  explicit LayoutResolver(StringRef text) : lexer(text) {}
-
-  std::vector<Mention> resolve() {
-    for (Token token = lexer.next(); !token.is(TokenKind::End);
-         token = lexer.next()) {
-      if (token.startsLine)
-        startLine(token);
-      if (token.is(TokenKind::LeftBrace))
-        openBrace();
-      else if (token.is(TokenKind::RightBrace))
-        closeBrace();
-      else if (isLocalName(token))
-        addName(token);
-    }
-    return std::move(mentions);
+std::vector<Mention> resolveByLayout(StringRef text) {
+  syntax::Tree tree(text);
+  syntax::Bindings bindings =
+      resolveNames(tree, [](const syntax::Statement &) { return false; });
+  std::vector<Mention> mentions = listNames(tree);
+  llvm::StringMap<Offset> undefined;
+  for (Mention &mention : mentions) {
+    std::optional<Offset> definition = bindings.lookup(mention.range);
+    mention.isDefinition = definition == mention.range.begin;
+    mention.binding =
+        definition
+            ? *definition
+            : undefined.try_emplace(mention.range.slice(text), mention.binding)
+                  .first->second;
   }
-
-private:
-  struct Region {
-    llvm::StringMap<unsigned> values, blocks;
-  };
-
-  void startLine(const Token &first) {
-    if (first.begin < definitionsEnd)
-      return;
-    Lexer rest = lexer;
-    Token token = rest.next();
-    if (first.is(TokenKind::Label)) {
-      // Successors may start a line too, but no colon follows them.
-      if (token.is(TokenKind::LeftParen))
-        do
-          token = rest.next();
-        while (!token.is(TokenKind::End) &&
-               !(token.startsLine && !token.is(TokenKind::Value)) &&
-               !(token.is(TokenKind::RightParen) &&
-                 rest.peek().is(TokenKind::Colon)));
-      if (!token.is(TokenKind::Colon, TokenKind::RightParen) ||
-          token.startsLine)
-        return;
-      definitionsEnd = token.begin;
-    } else if (!startsOp(first, lexer)) {
-      return;
-    } else if (first.is(TokenKind::Value)) {
-      while (!token.is(TokenKind::Equal, TokenKind::End))
-        token = rest.next();
-      definitionsEnd = token.begin;
-    }
-    endOp();
-  }
-
-  void endOp() {
-    for (const auto &entry : undefined)
-      forward.try_emplace(entry.first(), mentions[entry.second].binding);
-    undefined.clear();
-  }
-
-  void openBrace() {
-    bool isRegion =
-        !opensDictionary(lexer) || lexer.peek().is(TokenKind::RightBrace);
-    opensRegion.push_back(isRegion);
-    if (!isRegion)
-      return;
-    regions.emplace_back();
-    for (const auto &entry : undefined) {
-      mentions[entry.second].isDefinition = true;
-      regions.back().values[entry.first()] = mentions[entry.second].binding;
-    }
-    undefined.clear();
-  }
-
-  void closeBrace() {
-    if (opensRegion.empty() || !opensRegion.pop_back_val())
-      return;
-    endOp();
-    regions.pop_back();
-  }
-
-  unsigned bindUse(StringRef name) {
-    for (const Region &region : llvm::reverse(regions))
-      if (auto found = region.values.find(name); found != region.values.end())
-        return found->second;
-    auto [entry, isNew] = undefined.try_emplace(name, mentions.size());
-    if (!isNew)
-      return mentions[entry->second].binding;
-    auto found = forward.find(name);
-    return found == forward.end() ? mentions.size() : found->second;
-  }
-
-  void addName(const Token &token) {
-    StringRef name = token.text;
-    Mention mention{token.range(), static_cast<unsigned>(mentions.size()),
-                    token.begin < definitionsEnd};
-    if (token.is(TokenKind::Label)) {
-      mention.binding = regions.back()
-                            .blocks.try_emplace(name, mention.binding)
-                            .first->second;
-    } else if (mention.isDefinition) {
-      if (auto found = forward.find(name); found != forward.end()) {
-        mention.binding = found->second;
-        forward.erase(found);
-      }
-      regions.back().values[name] = mention.binding;
-    } else {
-      mention.binding = bindUse(name);
-    }
-    mentions.push_back(mention);
-  }
-
-  Lexer lexer;
-  std::vector<Mention> mentions;
-  std::vector<Region> regions{1};
-  llvm::SmallVector<bool> opensRegion;
-  /// The first mention of each name in this op that is not in scope.
-  llvm::StringMap<unsigned> undefined;
-  /// The bindings of names that were used before their definition.
-  llvm::StringMap<unsigned> forward;
-  /// Names before this offset are being defined.
-  Offset definitionsEnd = 0;
-};
+  return mentions;
+}
 
 /// What MLIR's parser recorded, by the offset of each mention.
 llvm::DenseMap<Offset, Mention> getRecorded(const ParsedUnit &parsed) {
@@ -159,6 +78,18 @@ llvm::DenseMap<Offset, Mention> getRecorded(const ParsedUnit &parsed) {
     add(block.definition);
     llvm::for_each(block.arguments, add);
   }
+
+  // What is left in an opaque op is undefined.
+  llvm::StringMap<Offset> undefined;
+  for (const auto &op : parsed.getAsmState().getOpDefs())
+    if (const syntax::Statement *statement =
+            parsed.isOpaque(op.op) ? parsed.getStatement(op.op) : nullptr)
+      for (TextRange name : statement->values)
+        if (!recorded.contains(name.begin))
+          recorded[name.begin] = {
+              name,
+              undefined.try_emplace(name.slice(parsed.getText()), name.begin)
+                  .first->second};
   return recorded;
 }
 
@@ -166,26 +97,21 @@ llvm::DenseMap<Offset, Mention> getRecorded(const ParsedUnit &parsed) {
 
 std::vector<Mention> findMentions(StringRef text, const ParsedUnit *parsed) {
   if (!parsed)
-    return LayoutResolver(text).resolve();
+    return resolveByLayout(text);
 
   // The parser leaves some out, such as the second `%i` in `%m[%i + %i]` and
   // the arguments of a declaration. They go with the mention before them.
   llvm::DenseMap<Offset, Mention> recorded = getRecorded(*parsed);
   llvm::StringMap<unsigned> latest;
-  std::vector<Mention> mentions;
-  Lexer lexer(text);
-  for (Token token = lexer.next(); !token.is(TokenKind::End);
-       token = lexer.next()) {
-    if (!isLocalName(token))
-      continue;
-    TextRange range = token.range();
-    auto [entry, isFirst] = latest.try_emplace(token.text, range.begin);
-    Mention mention{range, entry->second, isFirst};
+  std::vector<Mention> mentions = listNames(parsed->getTree());
+  for (Mention &mention : mentions) {
+    TextRange range = mention.range;
+    auto [entry, isFirst] = latest.try_emplace(range.slice(text), range.begin);
+    mention = {range, entry->second, isFirst};
     if (auto found = recorded.find(range.begin); found != recorded.end()) {
       mention.binding = entry->second = found->second.binding;
       mention.isDefinition = found->second.isDefinition;
     }
-    mentions.push_back(mention);
   }
   return mentions;
 }

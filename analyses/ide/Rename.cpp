@@ -52,10 +52,15 @@ static bool clashes(Document &document, const Cursor &cursor, StringRef name,
     return true;
   SourceFile edited = document.getSource().withEdits(edits);
   const Unit *unit = edited.findUnit(edits.front().range.begin);
-  auto parsed = unit ? document.getParser().parse(edited, *unit).unit : nullptr;
-  return !parsed ||
-         !haveSameMeaning(cursor.mentions,
-                          findMentions(parsed->getText(), parsed.get()));
+  if (!unit)
+    return true;
+  // The parser reads on after an op that redefines a name.
+  ParseResult before =
+      document.getParser().parse(document.getSource(), *cursor.unit);
+  ParseResult after = document.getParser().parse(edited, *unit);
+  return !after.unit || after.findings.size() != before.findings.size() ||
+         !haveSameMeaning(cursor.mentions, findMentions(after.unit->getText(),
+                                                        after.unit.get()));
 }
 
 static Expected<Edits> renameLocal(Document &document, const Cursor &cursor,

@@ -9,6 +9,7 @@ target_sources(MemlintAnalyses PRIVATE
   LeakOnPath.cpp
   MissingDealloc.cpp
   NotAnalysed.cpp
+  OtherVersion.cpp
   OverBudget.cpp
   ParseError.cpp
   RedundantClone.cpp

@@ -11,7 +11,7 @@ namespace memlint::rules {
 extern const Rule parseError, verifyError, missingDealloc, leakOnPath,
     doubleFree, useAfterFree, invalidFree, stackEscape, crossBlockDealloc,
     ineligibleGroup, notAnalysed, deadAlloc, redundantClone, allocInLoop,
-    allocaInLoop, overBudget, unusedSuppression;
+    allocaInLoop, overBudget, unusedSuppression, otherVersion;
 
 /// How a message refers to the fault's buffer: by its own name if it has one.
 std::string getBufferName(const BufferFacts &facts, const Fault &fault);

@@ -3,8 +3,9 @@
 namespace memlint::rules {
 
 static constexpr llvm::StringLiteral explanation =
-    R"md(The message is MLIR's own. It costs only the function that it is in: the rest of
-the file is still checked. That function gets no other diagnostic and no fix.
+    R"md(The message is MLIR's own. It costs only the op that it is in: the rest of the
+function is still checked, unless its braces do not match. The function gets no
+fix until it parses.
 
 ```mlir
 func.func @f() {

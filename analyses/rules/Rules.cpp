@@ -11,7 +11,7 @@ llvm::ArrayRef<const Rule *> getRules() {
       &doubleFree,        &useAfterFree,    &invalidFree,    &stackEscape,
       &crossBlockDealloc, &ineligibleGroup, &notAnalysed,    &deadAlloc,
       &redundantClone,    &allocInLoop,     &allocaInLoop,   &overBudget,
-      &unusedSuppression};
+      &unusedSuppression, &otherVersion};
   return table;
 }
 

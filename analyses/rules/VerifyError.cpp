@@ -4,7 +4,7 @@ namespace memlint::rules {
 
 static constexpr llvm::StringLiteral explanation =
     R"md(The message is the verifier's own, shown on the op whatever its `loc()` says. The
-function gets no other diagnostic and no fix until it verifies.
+rest of the function is still checked, but it gets no fix until it verifies.
 
 ```mlir
 func.func @f() {

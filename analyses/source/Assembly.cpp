@@ -9,8 +9,6 @@
 namespace memlint {
 namespace {
 
-constexpr llvm::StringLiteral placeholderOp = R"("memlint.body"() : () -> ())";
-
 class Assembler {
 public:
   Assembler(const Layout &layout, const Unit &unit,
@@ -151,7 +149,7 @@ void Assembler::addText(const Item &item, TextRange range,
       continue;
     TextRange before{range.begin, constant.range.begin};
     add(before.slice(item.text), before);
-    add("dense_resource<__elided__>", constant.range);
+    add(elidedConstant, constant.range);
     range.begin = constant.range.end;
     result.hasElidedConstants = true;
   }

@@ -4,11 +4,15 @@
 #ifndef MEMLINT_ANALYSES_SOURCE_ASSEMBLY_H
 #define MEMLINT_ANALYSES_SOURCE_ASSEMBLY_H
 
-#include "analyses/source/Layout.h"
 #include "analyses/source/MappedText.h"
+#include "analyses/syntax/Layout.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace memlint {
+
+/// What stands for a body or a large constant that is left out.
+constexpr llvm::StringLiteral placeholderOp = R"("memlint.body"() : () -> ())";
+constexpr llvm::StringLiteral elidedConstant = "dense_resource<__elided__>";
 
 struct AssemblyOptions {
   /// Leave the unit out, to learn whether an error is its own.

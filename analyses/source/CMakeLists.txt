@@ -1,23 +1,27 @@
 target_sources(MemlintAnalyses PRIVATE
+  Advice.cpp
   Assembly.cpp
   Bytecode.cpp
   Contexts.cpp
-  Dependencies.cpp
   ExpectedErrors.cpp
-  Layout.cpp
-  Lexer.cpp
   MappedText.cpp
+  MlirMessages.cpp
   OpaqueOps.cpp
   OpaqueRewrite.cpp
   ParsedUnit.cpp
   Parser.cpp
   Reading.cpp
-  Scanner.cpp
-  SourceFile.cpp
+  Recovery.cpp
   SourceText.cpp
+  StatementProbe.cpp
   Survey.cpp
   Text.cpp
   UnitParser.cpp
   UpstreamDialects.cpp
   Verification.cpp
+  respelling/Differences.cpp
+  respelling/InherentAttributes.cpp
+  respelling/OpEditor.cpp
+  respelling/MlirRelease.cpp
+  respelling/Respelling.cpp
 )

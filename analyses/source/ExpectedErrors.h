@@ -4,7 +4,7 @@
 #ifndef MEMLINT_ANALYSES_SOURCE_EXPECTEDERRORS_H
 #define MEMLINT_ANALYSES_SOURCE_EXPECTEDERRORS_H
 
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include <map>
 #include <optional>

@@ -31,6 +31,7 @@ enum class Code {
   AllocaInLoop,
   OverBudget,
   UnusedSuppression,
+  OtherVersion,
 };
 
 enum class Severity { Error, Warning, Info, Hint };

@@ -12,6 +12,44 @@ void MappedText::append(llvm::StringRef added, TextRange origin) {
   spans.push_back({{begin, static_cast<Offset>(text.size())}, origin});
 }
 
+void MappedText::appendSlice(const MappedText &source, TextRange range) {
+  Offset shift = text.size() - range.begin;
+  text += range.slice(source.text);
+  auto span = llvm::partition_point(source.spans, [&](const Span &each) {
+    return each.range.end <= range.begin;
+  });
+  for (; span != source.spans.end() && span->range.begin < range.end; ++span) {
+    TextRange part{std::max(span->range.begin, range.begin),
+                   std::min(span->range.end, range.end)};
+    if (std::optional<TextRange> origin = source.map(part))
+      spans.push_back({part.shifted(shift), *origin});
+  }
+}
+
+MappedText MappedText::withEdits(llvm::ArrayRef<TextEdit> edits) const {
+  auto ordered = llvm::to_vector(llvm::make_pointer_range(edits));
+  llvm::stable_sort(ordered, [](const TextEdit *lhs, const TextEdit *rhs) {
+    return lhs->range < rhs->range;
+  });
+  MappedText result;
+  Offset copied = 0;
+  for (const TextEdit *edit : ordered) {
+    if (copied < edit->range.begin)
+      result.appendSlice(*this, {copied, edit->range.begin});
+    std::optional<TextRange> origin = map(edit->range);
+    if (std::optional<Offset> end = mapEnd(edit->range.end); !origin && end)
+      origin = {*end, *end};
+    if (origin)
+      result.append(edit->text, *origin);
+    else
+      result.append(edit->text);
+    copied = std::max(copied, edit->range.end);
+  }
+  if (copied < text.size())
+    result.appendSlice(*this, {copied, static_cast<Offset>(text.size())});
+  return result;
+}
+
 const MappedText::Span *MappedText::findSpan(Offset offset) const {
   auto span = llvm::partition_point(
       spans, [&](const Span &span) { return span.range.end <= offset; });

@@ -20,6 +20,9 @@ public:
   /// Text that stands for `origin`, byte for byte if their sizes are equal.
   void append(llvm::StringRef added, TextRange origin);
 
+  /// Takes edits as `applyEdits` does. New text stands for what it replaces.
+  MappedText withEdits(llvm::ArrayRef<TextEdit> edits) const;
+
   llvm::StringRef getText() const { return text; }
 
   /// The origin of the byte at `offset`.
@@ -38,6 +41,7 @@ private:
   };
 
   const Span *findSpan(Offset offset) const;
+  void appendSlice(const MappedText &source, TextRange range);
 
   std::string text;
   std::vector<Span> spans;

@@ -14,6 +14,7 @@
 #define MEMLINT_ANALYSES_SOURCE_OPAQUEOPS_H
 
 #include "analyses/source/MappedText.h"
+#include "analyses/syntax/Tree.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -26,6 +27,9 @@ namespace memlint {
 
 /// Ops of this dialect exist only in the text that we give to MLIR.
 constexpr llvm::StringLiteral syntheticDialect = "memlint";
+
+/// After the dialect, it marks an op that was hidden for an error.
+constexpr llvm::StringLiteral hiddenPrefix = "hidden.";
 
 /// One value: the offset of the name that defines it, and its `#number`.
 using ValueId = std::pair<Offset, unsigned>;
@@ -53,8 +57,8 @@ struct OpaqueOp {
   };
 
   TextRange name;
-  /// What precedes the written name in the generic form.
-  std::string namePrefix;
+  /// Its name in the generic form.
+  std::string fullName;
   /// The end of the op, without its `loc(...)`.
   Offset end = 0;
   std::vector<Value> results;
@@ -75,11 +79,11 @@ struct OpaqueText {
   /// The names that opaque ops define.
   llvm::DenseSet<Offset> opaqueDefinitions;
   /// Definitions that hide an outer one. An opaque op may well be isolated, but
-  /// MLIR's parser cannot know, so these get new names.
+  /// MLIR's parser cannot know, so these get new names. So do a broken op's.
   llvm::DenseMap<Offset, TextRange> shadows;
 
-  /// From the name to the end of every op, inner ones first.
-  std::vector<TextRange> opRanges;
+  /// The brackets that ops of unknown dialects leave open.
+  std::vector<Offset> unclosedBrackets;
 
   /// Whether a parsed op uses a value of an opaque one.
   bool needsProbe() const;
@@ -87,12 +91,9 @@ struct OpaqueText {
 
 /// Accepts any text. The ops whose names start at `forced` are opaque whatever
 /// their dialect.
-OpaqueText findOpaqueOps(llvm::StringRef text,
+OpaqueText findOpaqueOps(const syntax::Tree &tree,
                          llvm::function_ref<bool(llvm::StringRef)> isKnown,
                          const llvm::DenseSet<Offset> &forced);
-
-/// Where the name of the innermost op around the offset starts.
-std::optional<Offset> findOpAround(llvm::StringRef text, Offset offset);
 
 /// Without `types` this writes a probe, in which each use of an opaque op's
 /// value names something undefined: the parser's placeholder for it then has

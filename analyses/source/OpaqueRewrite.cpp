@@ -1,6 +1,6 @@
 #include "analyses/source/OpaqueOps.h"
 
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -67,8 +67,7 @@ void Rewriter::addList(llvm::ArrayRef<TextRange> ranges, Splice &splice) {
 }
 
 void Rewriter::addHeader(const OpaqueOp &op, Splice &splice) {
-  splice.add("\"" + op.namePrefix + op.name.slice(text).trim('"') + "\"",
-             op.name);
+  splice.add("\"" + op.fullName + "\"", op.name);
   // A comment gives each operand a place that the parser's state can point to.
   splice.add(" //");
   for (unsigned index : op.operands) {

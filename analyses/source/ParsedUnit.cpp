@@ -1,7 +1,8 @@
 #include "analyses/source/ParsedUnit.h"
 
-#include "analyses/source/Lexer.h"
+#include "analyses/source/OpaqueOps.h"
 #include "analyses/source/ParsedUnitImpl.h"
+#include "analyses/syntax/Lexer.h"
 
 using namespace mlir;
 
@@ -57,69 +58,43 @@ std::optional<TextRange> ParsedUnit::Impl::toUnit(SMRange range) const {
 }
 
 // MLIR's record of where an op ends is off by a token or more when a dialect's
-// type or attribute comes last. An op ends where the next thing starts.
-void ParsedUnit::Impl::findExtents() const {
-  // A null op marks a block's label.
-  std::vector<std::pair<Offset, Operation *>> starts;
+// type or attribute comes last. Its starts are right, and the tree does the
+// rest.
+void ParsedUnit::Impl::buildTree() const {
+  std::vector<std::pair<Offset, Operation *>> ops;
   for (const auto &definition : state.getOpDefs())
     if (auto first = toUnit(definition.resultGroups.empty()
                                 ? definition.loc
                                 : definition.resultGroups[0].definition.loc))
-      starts.emplace_back(first->begin, definition.op);
+      ops.emplace_back(first->begin, definition.op);
+  llvm::sort(ops, llvm::less_first());
+
+  syntax::KnownStarts starts{.isComplete = true};
+  llvm::append_range(starts.offsets, llvm::make_first_range(ops));
   for (const auto &block : state.getBlockDefs())
     if (auto label = toUnit(block.definition.loc);
-        label && text.text[label->begin] == '^')
-      starts.emplace_back(label->begin, nullptr);
-  llvm::stable_sort(starts, llvm::less_first());
+        label && text.text.substr(label->begin).starts_with("^"))
+      starts.offsets.push_back(label->begin);
+  llvm::sort(starts.offsets);
 
-  struct OpenOp {
-    Operation *op;
-    size_t depth;
-    Offset begin;
-    std::optional<Offset> locBegin;
-  };
-  SmallVector<OpenOp> open;
-  Token previous;
-  auto closeFrom = [&](size_t depth) {
-    while (!open.empty() && open.back().depth >= depth) {
-      OpenOp last = open.pop_back_val();
-      Extent &extent = extents[last.op];
-      extent.op = {last.begin, previous.end()};
-      if (last.locBegin && previous.is(TokenKind::RightParen))
-        extent.loc = {*last.locBegin, previous.end()};
-    }
-  };
-
-  extents.reserve(starts.size());
-  auto start = starts.begin();
-  BracketStack brackets;
-  Lexer lexer(text.text);
-  for (Token token = lexer.next(); !token.is(TokenKind::End);
-       previous = std::exchange(token, lexer.next())) {
-    size_t depth = brackets.size();
-    for (; start != starts.end() && start->first <= token.begin; ++start) {
-      closeFrom(depth);
-      if (start->second)
-        open.push_back({start->second, depth, token.begin});
-    }
-    if (depth == 0 && startsAliasDefinition(token, lexer))
-      closeFrom(0);
-    if (!open.empty() && open.back().depth == depth && !previous.isWord("loc"))
-      open.back().locBegin = token.isWord("loc") ? std::optional(token.begin)
-                             : token.is(TokenKind::RightBrace)
-                                 ? open.back().locBegin
-                                 : std::nullopt;
-    brackets.add(token.kind);
-    closeFrom(brackets.size() + 1);
-  }
-  closeFrom(0);
+  statements.reserve(ops.size());
+  auto op = ops.begin();
+  tree.emplace(text.text, starts)
+      .walk([&](const syntax::Statement &statement, const syntax::Statement *) {
+        for (; op != ops.end() && op->first <= statement.range.begin; ++op)
+          if (op->first == statement.range.begin)
+            statements[op->second] = &statement;
+      });
 }
 
-const ParsedUnit::Impl::Extent *
-ParsedUnit::Impl::getExtent(Operation *op) const {
-  std::call_once(extentsFound, [&] { findExtents(); });
-  auto found = extents.find(op);
-  return found == extents.end() ? nullptr : &found->second;
+const syntax::Tree &ParsedUnit::Impl::getTree() const {
+  std::call_once(isTreeBuilt, [&] { buildTree(); });
+  return *tree; // NOLINT(bugprone-unchecked-optional-access)
+}
+
+const syntax::Statement *ParsedUnit::Impl::getStatement(Operation *op) const {
+  getTree();
+  return statements.lookup(op);
 }
 
 namespace {
@@ -171,14 +146,22 @@ std::optional<TextRange> ParsedUnit::getRange(SMRange range) const {
   return impl->toUnit(range);
 }
 
+const syntax::Tree &ParsedUnit::getTree() const { return impl->getTree(); }
+
+const syntax::Statement *ParsedUnit::getStatement(Operation *op) const {
+  return impl->getStatement(op);
+}
+
 std::optional<TextRange> ParsedUnit::getOpRange(Operation *op) const {
-  const Impl::Extent *extent = impl->getExtent(op);
-  return extent ? std::optional(extent->op) : std::nullopt;
+  const syntax::Statement *statement = getStatement(op);
+  return statement ? std::optional(statement->range) : std::nullopt;
 }
 
 std::optional<TextRange> ParsedUnit::getLocRange(Operation *op) const {
-  const Impl::Extent *extent = impl->getExtent(op);
-  return extent ? extent->loc : std::nullopt;
+  const syntax::Statement *statement = getStatement(op);
+  if (!statement || !statement->locBegin)
+    return std::nullopt;
+  return TextRange{*statement->locBegin, statement->range.end};
 }
 
 std::optional<TextRange> ParsedUnit::getNameRange(Operation *op) const {
@@ -235,6 +218,19 @@ std::optional<TextRange> ParsedUnit::getLabelRange(Block *block) const {
   std::optional<TextRange> range =
       definition ? getRange(definition->definition.loc) : std::nullopt;
   return range && getText()[range->begin] == '^' ? range : std::nullopt;
+}
+
+StringRef getDeclaredName(Operation *op) {
+  OperationName name = op->getName();
+  return name.getDialectNamespace() == syntheticDialect ? name.stripDialect()
+                                                        : name.getStringRef();
+}
+
+StringRef getWrittenName(Operation *op) {
+  StringRef name = getDeclaredName(op);
+  if (op->getName().getDialectNamespace() == syntheticDialect)
+    name.consume_front(hiddenPrefix);
+  return name;
 }
 
 } // namespace memlint

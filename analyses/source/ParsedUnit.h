@@ -8,6 +8,7 @@
 
 #include "analyses/source/Finding.h"
 #include "analyses/source/Text.h"
+#include "analyses/syntax/Tree.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/Support/SMLoc.h"
 
@@ -38,6 +39,12 @@ public:
 
   /// Only verified IR may be analysed. Navigation works either way.
   bool isVerified() const;
+
+  /// The syntax of `getText()`, with its statements where MLIR has found them.
+  const syntax::Tree &getTree() const;
+
+  /// Null for an op that the text leaves implicit.
+  const syntax::Statement *getStatement(mlir::Operation *op) const;
 
   /// From the first result name to the end of the op, its `loc()` included.
   /// Nothing for an op that the text leaves implicit.
@@ -80,6 +87,14 @@ public:
 private:
   std::unique_ptr<Impl> impl;
 };
+
+/// The op's name for messages. An opaque op inside a known dialect has another
+/// in the IR, because MLIR allows no unknown op there.
+llvm::StringRef getWrittenName(mlir::Operation *op);
+
+/// The name under which the user may declare the op. No declaration applies to
+/// one that is opaque for an error, since its operands may not be those meant.
+llvm::StringRef getDeclaredName(mlir::Operation *op);
 
 } // namespace memlint
 

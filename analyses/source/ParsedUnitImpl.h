@@ -1,7 +1,8 @@
 // What a ParsedUnit holds. Only the parser includes this.
 //
-// Three texts are in play. The unit is part of an assembly, and the buffer that
-// MLIR reads is the assembly with its opaque ops rewritten.
+// Three texts are in play. The unit is part of an assembly, which may have been
+// respelt. The buffer that MLIR reads is that assembly with its opaque ops
+// rewritten.
 
 #ifndef MEMLINT_ANALYSES_SOURCE_PARSEDUNITIMPL_H
 #define MEMLINT_ANALYSES_SOURCE_PARSEDUNITIMPL_H
@@ -19,11 +20,6 @@
 namespace memlint {
 
 struct ParsedUnit::Impl {
-  struct Extent {
-    TextRange op;
-    std::optional<TextRange> loc;
-  };
-
   /// The name in the locations that MLIR's parser gives.
   static constexpr llvm::StringLiteral bufferName = "<memlint unit>";
 
@@ -43,8 +39,9 @@ struct ParsedUnit::Impl {
   /// A location that `toAssembly` maps to `loc`.
   mlir::Location makeLocation(llvm::SMLoc loc) const;
 
-  /// Finds where each op ends, on first use.
-  const Extent *getExtent(mlir::Operation *op) const;
+  /// The tree is built on first use.
+  const syntax::Tree &getTree() const;
+  const syntax::Statement *getStatement(mlir::Operation *op) const;
 
   /// First, so that it outlives the IR.
   std::shared_ptr<mlir::MLIRContext> context;
@@ -60,10 +57,12 @@ struct ParsedUnit::Impl {
   llvm::DenseSet<mlir::Operation *> opaqueOps;
 
 private:
-  void findExtents() const;
+  void buildTree() const;
 
-  mutable std::once_flag extentsFound;
-  mutable llvm::DenseMap<mlir::Operation *, Extent> extents;
+  mutable std::once_flag isTreeBuilt;
+  mutable std::optional<syntax::Tree> tree;
+  mutable llvm::DenseMap<mlir::Operation *, const syntax::Statement *>
+      statements;
 };
 
 } // namespace memlint

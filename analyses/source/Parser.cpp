@@ -1,8 +1,9 @@
 #include "analyses/source/Parser.h"
 
-#include "analyses/source/Lexer.h"
 #include "analyses/source/ParserImpl.h"
 #include "analyses/source/Reading.h"
+#include "analyses/source/respelling/Respelling.h"
+#include "analyses/syntax/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -53,7 +54,8 @@ void Parser::quarantine(UnitKey key, std::vector<Finding> errors) {
   impl->quarantined[key] = std::move(errors);
 }
 
-ParseResult Parser::parse(const SourceFile &file, const Unit &unit) {
+ParseResult Parser::parse(const SourceFile &file, const Unit &unit,
+                          const ParseSettings &settings) {
   const Layout &layout = file.getLayout();
   ItemSpan span = layout.getItems(unit);
   StringRef start = layout.items[span.begin]->text;
@@ -80,7 +82,7 @@ ParseResult Parser::parse(const SourceFile &file, const Unit &unit) {
   ParseObserver *observer = impl->observer;
   if (observer)
     observer->onBegin(unit.key);
-  ParseResult result = parseUnit(*impl, file, unit);
+  ParseResult result = parseUnit(*impl, file, unit, settings);
   if (observer)
     observer->onEnd(unit.key);
   return result;
@@ -109,11 +111,19 @@ void Parser::complete(const SourceFile &file, Offset cursor,
   if (!place)
     return;
 
-  auto assembly = std::make_shared<Assembly>();
-  assembly->text.append(whole.text.getText().take_front(*place));
-  assembly->text.append(whole.text.getText().drop_front(*place + 1));
+  // It maps to itself, so the cursor can be found again after respelling.
+  std::string text =
+      applyEdits(whole.text.getText(), {{{*place, *place + 1}, ""}});
+  auto written = std::make_shared<Assembly>();
+  written->text.append(text, {0, static_cast<Offset>(text.size())});
+  std::shared_ptr<const Assembly> assembly =
+      respell(*written, Survey(*written, impl->contexts), impl->contexts, {})
+          .assembly;
+  if (!assembly || !assembly->text.findCopy(*place))
+    assembly = written;
   readAssembly(assembly, {}, Survey(*assembly, impl->contexts), impl->contexts,
-               {.cursor = *place, .completion = factory});
+               {.cursor = assembly->text.findCopy(*place).value_or(*place),
+                .completion = factory});
 }
 
 } // namespace memlint

@@ -5,8 +5,10 @@
 #define MEMLINT_ANALYSES_SOURCE_PARSER_H
 
 #include "analyses/source/ParsedUnit.h"
-#include "analyses/source/SourceFile.h"
 #include "analyses/source/UpstreamDialects.h"
+#include "analyses/source/respelling/MlirRelease.h"
+#include "analyses/syntax/SourceFile.h"
+#include "analyses/syntax/Tree.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/SMLoc.h"
@@ -22,9 +24,7 @@ class DialectRegistry;
 
 namespace memlint {
 
-/// A unit whose brackets nest deeper is refused. Up to this depth, parsing
-/// fits in a stack of `parserStackBytes`.
-constexpr unsigned maxNestingDepth = 4000;
+/// Enough to parse a unit of `maxNestingDepth`.
 constexpr unsigned parserStackBytes = 256U << 20;
 
 /// Hears of a parse while it runs, on the thread that runs it. MLIR can report
@@ -47,16 +47,25 @@ struct UnknownDialect {
   bool operator==(const UnknownDialect &) const = default;
 };
 
+/// What the user has said about how to read a file.
+struct ParseSettings {
+  /// A spelling that none of these accepts is an error.
+  MlirReleases releases;
+  /// Whether an op that a known dialect lacks exists all the same. May be null.
+  llvm::function_ref<bool(llvm::StringRef)> isDeclared;
+};
+
 /// Ranges count from the start of the unit.
 struct ParseResult {
-  /// Null if the text does not parse, or holds no op. In a unit that uses an
-  /// unknown dialect, an op with an error is read as an opaque one, so
-  /// there may be both verified IR and errors.
+  /// Null if the text cannot be read, or holds no op. An op with an error is
+  /// read as an opaque one, so there may be both verified IR and errors.
   std::shared_ptr<const ParsedUnit> unit;
-  /// `ParseError`, `VerifyError` and `NotAnalysed`.
+  /// `ParseError`, `VerifyError`, `NotAnalysed` and one `OtherVersion`.
   std::vector<Finding> findings;
   /// Each dialect once. The caller reports the first of each in the file.
   std::vector<UnknownDialect> unknownDialects;
+  /// The newest release that accepts the spellings that MLIR 22 lacks, if any.
+  std::optional<MlirRelease> release;
   /// The unit was refused for its nesting, as `findings` says.
   bool exceedsLimit = false;
 };
@@ -88,7 +97,8 @@ public:
   /// `unit` is one of `file.getUnits()`. The root's ancestors are the modules
   /// around it. Beside the root stand the symbols that it names, with their
   /// real signatures and placeholder bodies.
-  ParseResult parse(const SourceFile &file, const Unit &unit);
+  ParseResult parse(const SourceFile &file, const Unit &unit,
+                    const ParseSettings &settings = {});
 
   /// Makes the callbacks for a cursor in the buffer that is about to be parsed.
   using CompletionFactory =

@@ -27,7 +27,7 @@ struct Parser::Impl {
 
 /// Parses and verifies a unit that is within the limits and not in quarantine.
 ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
-                      const Unit &unit);
+                      const Unit &unit, const ParseSettings &settings);
 
 } // namespace memlint
 

@@ -1,10 +1,10 @@
 #include "analyses/source/Reading.h"
 
-#include "analyses/source/Lexer.h"
+#include "analyses/source/Advice.h"
+#include "analyses/source/MlirMessages.h"
+#include "analyses/syntax/Lexer.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/CodeComplete.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
@@ -23,18 +23,6 @@ RawError convertError(const UnitImpl &unit, Diagnostic &error) {
   return result;
 }
 
-/// Pasted text brings characters that look like ASCII, or like nothing at all.
-static StringRef nameStrayCharacter(StringRef rest) {
-  return llvm::StringSwitch<StringRef>(rest)
-      .StartsWith("\x1b", ": a terminal colour code")
-      .StartsWith("\u00a0", ": a no-break space")
-      .StartsWith("\u200b", ": a zero-width space")
-      .StartsWith("\ufeff", ": a byte order mark")
-      .StartsWith("\u201c", ": a curly quote")
-      .StartsWith("\u201d", ": a curly quote")
-      .Default(llvm::isASCII(rest.take_front()) ? "" : ": it is not ASCII");
-}
-
 Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
   const Assembly &assembly = *unit.assembly;
   StringRef text = unit.text.text;
@@ -49,8 +37,7 @@ Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
   Finding finding{code,
                   getToken(assembly.text.mapBegin(place).value_or(fallback)),
                   error.message.text};
-  if (finding.message == "unexpected character")
-    finding.message += nameStrayCharacter(text.substr(finding.range.begin));
+  addAdvice(finding, text, *unit.context);
   for (const RawError::Message &note : error.notes) {
     std::optional<Offset> offset =
         note.offset ? assembly.text.mapBegin(*note.offset) : std::nullopt;
@@ -243,18 +230,22 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
   OpaqueText found;
   if (survey.mayHaveOpaqueOps || !options.forced.empty())
     found = findOpaqueOps(
-        source,
+        syntax::Tree(source, options.starts),
         [&](StringRef name) {
           return contexts.isKnown(name) || isLoadedDialect(*context, name);
         },
         options.forced);
 
   Reading reading;
+  for (Offset bracket : found.unclosedBrackets)
+    reading.opaqueErrors.push_back(
+        {{bracket,
+          "this '" + source.substr(bracket, 1).str() + "' is never closed"}});
   std::optional<TypeTable> types;
   bool isProbe = found.needsProbe();
   DiagnosticCapture capture([&](Diagnostic &diagnostic) {
     RawError error = convertError(*reading.unit, diagnostic);
-    if (isProbe && error.message.text == "use of undeclared SSA value name") {
+    if (isProbe && says(error.message.text, Complaint::UndefinedValue)) {
       if (!types)
         types = collectProbedTypes(*reading.unit, found);
       return;

@@ -31,9 +31,13 @@ struct Reading {
   /// Its `module` is null if there are errors. It has no root yet.
   std::unique_ptr<ParsedUnit::Impl> unit;
   std::vector<RawError> errors;
+  /// The errors in opaque ops, which MLIR never sees.
+  std::vector<RawError> opaqueErrors;
 };
 
 struct ReadOptions {
+  /// Corrects the syntax tree.
+  syntax::KnownStarts starts;
   /// Where the names of ops start that are opaque whatever their dialect.
   llvm::DenseSet<Offset> forced;
   /// Called before the parser goes on.

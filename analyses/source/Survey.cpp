@@ -1,6 +1,6 @@
 #include "analyses/source/Survey.h"
 
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -42,7 +42,10 @@ bool Survey::findKnownDialects(StringRef text, const Contexts &contexts) {
     size_t begin = dot;
     while (begin != 0 && isNamePart(text[begin - 1]))
       --begin;
-    if ((begin == 0 || text[begin - 1] != '.') && !add(text.slice(begin, dot)))
+    // A resource's key may have dots, as the names of a model's weights do.
+    if ((begin == 0 || text[begin - 1] != '.') &&
+        !text.take_front(begin).ends_with("dense_resource<") &&
+        !add(text.slice(begin, dot)))
       return false;
   }
   for (char sigil : {'#', '!'})
@@ -101,6 +104,32 @@ bool Survey::mentionsUnknownType(StringRef message) const {
       for (const char *suffix : {".", "<"})
         if (message.contains((sigil + name + suffix).str()))
           return true;
+  return false;
+}
+
+bool Survey::mayQuoteOneTypeTwice(StringRef message) const {
+  llvm::StringMap<StringRef> spellings;
+  for (StringRef rest = message.split('\'').second; !rest.empty();) {
+    auto [quoted, after] = rest.split('\'');
+    // A type has no blank at its start, so that was the end of `doesn't`.
+    rest = quoted.starts_with("t ") ? after : after.split('\'').second;
+    std::string bare;
+    BracketStack parameters;
+    Lexer lexer(quoted);
+    for (Token previous, token = lexer.next(); !token.is(TokenKind::End);
+         previous = std::exchange(token, lexer.next())) {
+      if (!parameters.empty() ||
+          (token.is(TokenKind::Less) &&
+           previous.is(TokenKind::Type, TokenKind::Attribute) &&
+           llvm::is_contained(unknownInTypes,
+                              getDialectName(previous.getName()))))
+        parameters.add(token.kind);
+      else
+        bare += token.text;
+    }
+    if (spellings.try_emplace(bare, quoted).first->second != quoted)
+      return true;
+  }
   return false;
 }
 

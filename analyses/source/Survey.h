@@ -25,6 +25,10 @@ struct Survey {
   /// Whether a message speaks of an unknown attribute or type.
   bool mentionsUnknownType(llvm::StringRef message) const;
 
+  /// Whether two types in a message differ only in the parameters of unknown
+  /// ones. Only the missing dialect knows which of those have defaults.
+  bool mayQuoteOneTypeTwice(llvm::StringRef message) const;
+
 private:
   bool findKnownDialects(llvm::StringRef text, const Contexts &contexts);
   void readTokens(const Assembly &assembly, const Contexts &contexts);

@@ -1,6 +1,8 @@
-#include "analyses/source/Lexer.h"
+#include "analyses/source/MlirMessages.h"
 #include "analyses/source/ParserImpl.h"
+#include "analyses/source/Recovery.h"
 #include "analyses/source/Verification.h"
+#include "analyses/source/respelling/Respelling.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -8,18 +10,12 @@ using namespace mlir;
 namespace memlint {
 namespace {
 
-/// Each round hides more ops that MLIR rejects because of an unknown dialect.
-constexpr unsigned maxRounds = 64;
+/// Each round reads the unit again, with more of its ops hidden. A large unit
+/// gets fewer, down to the minimum.
+constexpr size_t minRounds = 16, maxRounds = 64, maxRereadBytes = 8 << 20;
 
-/// Projects add ops to the transform dialect, under prefixes of their own.
-bool isTransformExtension(StringRef name, MLIRContext &context) {
-  StringRef prefix = name.take_front(name.rfind('.') + 1);
-  return prefix.starts_with("transform.") &&
-         llvm::none_of(context.getRegisteredOperations(),
-                       [&](RegisteredOperationName known) {
-                         return known.getStringRef().starts_with(prefix);
-                       });
-}
+/// After this many failures of a kind, one round finds all that are left.
+constexpr unsigned failuresBeforeBulk = 3;
 
 /// The outermost ops whose names are in the unit.
 void findOwnOps(const ParsedUnit::Impl &unit, Operation *parent,
@@ -42,26 +38,45 @@ Operation *wrapInModule(ArrayRef<Operation *> ops) {
   return module;
 }
 
-/// Parses one unit, as often as it takes to tell whose fault an error is.
+/// Parses one unit, as often as it takes to tell whose fault each error is.
 class UnitParser {
 public:
-  UnitParser(Parser::Impl &parser, const SourceFile &file, const Unit &unit)
+  UnitParser(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
+             const ParseSettings &settings)
       : parser(parser), file(file), layout(file.getLayout()), unit(unit),
-        text(file.getUnitText(unit)),
-        dependencies(collectDependencies(layout, unit)) {}
+        settings(settings), text(file.getUnitText(unit)),
+        dependencies(collectDependencies(layout, unit)),
+        respells(!settings.releases.contains(nativeRelease)) {}
 
   ParseResult run();
 
 private:
   enum class Repair { NotNeeded, Done, Impossible };
 
+  /// What is known of one assembly.
+  struct Attempt {
+    Attempt(std::shared_ptr<const Assembly> assembly, Contexts &contexts)
+        : assembly(std::move(assembly)), survey(*this->assembly, contexts),
+          recovery(*this->assembly, survey, contexts) {}
+
+    std::shared_ptr<const Assembly> assembly;
+    Survey survey;
+    Recovery recovery;
+    unsigned parseFailures = 0;
+    unsigned verifyFailures = 0;
+  };
+
   void build();
+  bool applyRespelling();
+  bool startRespelling() {
+    return !std::exchange(respells, true) && applyRespelling();
+  }
   Reading read();
   bool handleParseErrors(Reading &reading);
+  void handleAllParseErrors(const ParsedUnit::Impl &parsed);
   bool handleParsedOps(Reading &reading);
-  bool hideOpAt(const Reading &reading);
-  bool skipBrokenOp(const RawError::Message &error);
-  bool isAboutUnknownType(const RawError::Message &error) const;
+  bool recover(const ParsedUnit::Impl &parsed, Code code,
+               const RawError &error);
   bool restoreConstants(ArrayRef<RawError> errors);
   Repair repairSurroundings();
   bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
@@ -81,15 +96,18 @@ private:
   const SourceFile &file;
   const Layout &layout;
   const Unit &unit;
+  const ParseSettings &settings;
   SharedText text;
   Dependencies dependencies;
+  /// Text in MLIR 22's spelling pays nothing for the others, so this is set
+  /// only once MLIR has objected.
+  bool respells;
   bool hasBareScopes = false;
   bool keepsConstants = false;
   bool areSurroundingsChecked = false;
-  std::shared_ptr<const Assembly> assembly;
-  std::optional<Survey> survey;
-  ReadOptions options;
-  /// The unit's large constants that are in `assembly`.
+  std::unique_ptr<Attempt> attempt;
+  std::vector<Sighting> sightings;
+  /// The unit's large constants that are in the assembly.
   std::vector<uint64_t> newConstants;
   ParseResult result;
 };
@@ -105,84 +123,47 @@ void UnitParser::build() {
     newConstants.push_back(constant.hash);
     return false;
   };
-  assembly = std::make_shared<const Assembly>(
-      assemble(layout, unit, dependencies,
-               {.hasBareScopes = hasBareScopes, .elides = elides}));
-  survey.emplace(*assembly, parser.contexts);
-  options.forced.clear();
+  attempt = std::make_unique<Attempt>(
+      std::make_shared<const Assembly>(
+          assemble(layout, unit, dependencies,
+                   {.hasBareScopes = hasBareScopes, .elides = elides})),
+      parser.contexts);
   result = {};
+  if (respells)
+    applyRespelling();
+}
+
+/// Returns whether the assembly has changed.
+bool UnitParser::applyRespelling() {
+  Respelling respelling =
+      respell(*attempt->assembly, attempt->survey, parser.contexts, settings);
+  sightings = std::move(respelling.sightings);
+  if (respelling.assembly)
+    attempt = std::make_unique<Attempt>(respelling.assembly, parser.contexts);
+  return respelling.assembly != nullptr;
 }
 
 Reading UnitParser::read() {
   auto stream = [&](const ParsedUnit::Impl &parsed, const RawError &error) {
     ParseObserver *observer = parser.observer;
     std::optional<Offset> offset = error.message.offset;
-    if (observer && offset && assembly->unitRange.touches({*offset, *offset}))
+    if (observer && offset &&
+        attempt->assembly->unitRange.touches({*offset, *offset}))
       observer->onError(unit.key, placeError(parsed, Code::ParseError, error));
   };
+  ReadOptions options = attempt->recovery.startReading();
   options.onError = stream;
-  Reading reading =
-      readAssembly(assembly, text, *survey, parser.contexts, options);
-  options.onError = nullptr;
-  return reading;
-}
-
-/// A known op may reject an unknown type that its real dialect would accept.
-bool UnitParser::hideOpAt(const Reading &reading) {
-  const RawError::Message &error = reading.errors.front().message;
-  StringRef message = error.text;
-  StringRef source = assembly->text.getText();
-  if (!error.offset)
-    return false;
-  Offset offset = *error.offset;
-
-  // `{ my.op }` had been taken for a dictionary.
-  Token token = Lexer(source, offset).next();
-  StringRef dialect = getDialectName(token.text);
-  if (token.is(TokenKind::Word) && !dialect.empty() &&
-      !parser.contexts.isKnown(dialect))
-    return options.forced.insert(offset).second;
-
-  if (message.ends_with("is unknown") &&
-      isTransformExtension(token.text, *reading.unit->context)) {
-    std::optional<TextRange> range = assembly->text.map(token.range());
-    if (range)
-      addUnknownDialect({token.text.rsplit('.').first.str(), *range});
-    return options.forced.insert(offset).second;
-  }
-
-  std::optional<Offset> name =
-      isAboutUnknownType(error) ? findOpAround(source, offset) : std::nullopt;
-  return name && options.forced.insert(*name).second;
-}
-
-bool UnitParser::isAboutUnknownType(const RawError::Message &error) const {
-  if (!error.offset || survey->unknownInTypes.empty())
-    return false;
-  StringRef message = error.text;
-  StringRef source = assembly->text.getText();
-  Token token = Lexer(source, *error.offset).next();
-  bool isAtUnknown = token.is(TokenKind::Attribute, TokenKind::Type) &&
-                     survey->mentionsUnknownType(
-                         source.substr(token.begin, token.text.size() + 1));
-  // An unknown layout passes for a memory space, unless a real one follows, and
-  // a `dense` constant takes an unknown element type for a string.
-  return message.contains("multiple memory spaces") ||
-         message.contains("memory space to be last") ||
-         message.starts_with("expected string token") ||
-         (isAtUnknown && message.starts_with("custom op")) ||
-         (token.mayBeAlias() && message.contains("invalid kind of")) ||
-         (survey->mentionsUnknownType(message) &&
-          !message.contains("different type"));
+  return readAssembly(attempt->assembly, text, attempt->survey, parser.contexts,
+                      options);
 }
 
 /// Some ops accept a `dense` constant but not the resource that replaces it.
 bool UnitParser::restoreConstants(ArrayRef<RawError> errors) {
-  if (!assembly->hasElidedConstants || errors.empty())
+  if (!attempt->assembly->hasElidedConstants || errors.empty())
     return false;
   StringRef message = errors.front().message.text;
-  if (message.starts_with("expected") ||
-      (!message.contains("attribute") && !message.contains("dense")))
+  if (says(message, Complaint::MissingToken) ||
+      !says(message, Complaint::BadAttribute))
     return false;
   keepsConstants = true;
   build();
@@ -196,10 +177,16 @@ bool UnitParser::surroundingsParse(ArrayRef<SymbolEntry> symbols) {
       {.omitsUnit = true,
        .hasBareScopes = hasBareScopes,
        .elides = elidesAll}));
-  return surroundings->text.getText().empty() ||
-         readAssembly(surroundings, {}, Survey(*surroundings, parser.contexts),
-                      parser.contexts, {})
-             .unit->module;
+  if (surroundings->text.getText().empty())
+    return true;
+  Survey survey(*surroundings, parser.contexts);
+  if (auto respelt =
+          respell(*surroundings, survey, parser.contexts, settings).assembly)
+    return bool(readAssembly(respelt, {}, Survey(*respelt, parser.contexts),
+                             parser.contexts, {})
+                    .unit->module);
+  return bool(
+      readAssembly(surroundings, {}, survey, parser.contexts, {}).unit->module);
 }
 
 void UnitParser::keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
@@ -231,7 +218,7 @@ UnitParser::Repair UnitParser::repairSurroundings() {
 
 Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
                            ArrayRef<Operation *> ops) {
-  if (survey->hasLocations)
+  if (attempt->survey.hasLocations)
     for (Operation *op : ops)
       resetLocations(parsed, op);
   // The body of another project's container is missing here, and may matter.
@@ -247,7 +234,8 @@ Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
            file.lookupSymbol(unit.scope, path);
   };
   return verifyOps(parsed, ops,
-                   {*survey, isPartial || hasBareScopes, mayExist});
+                   {attempt->survey, isPartial || hasBareScopes, mayExist,
+                    attempt->verifyFailures >= failuresBeforeBulk});
 }
 
 void UnitParser::addUnknownDialect(const UnknownDialect &dialect) {
@@ -268,7 +256,9 @@ void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
     if (std::optional<TextRange> range = parsed.toUnit(definition->loc))
       addUnknownDialect({name.str(), *range});
   });
-  for (const UnknownDialect &dialect : survey->unknownInUnit)
+  for (const UnknownDialect &dialect : attempt->recovery.extensions)
+    addUnknownDialect(dialect);
+  for (const UnknownDialect &dialect : attempt->survey.unknownInUnit)
     addUnknownDialect(dialect);
 }
 
@@ -278,29 +268,45 @@ void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
     result.findings.push_back(placeError(parsed, code, error));
 }
 
-/// A project with dialects of its own often has another MLIR version too, in
-/// which some upstream ops differ. The error stands, but the rest of
-/// the function is still worth checking.
-bool UnitParser::skipBrokenOp(const RawError::Message &error) {
-  if (unit.kind != UnitKind::Ops || !error.offset ||
-      (!survey->mayHaveOpaqueOps && survey->unknownInTypes.empty()))
+/// Reports the error and hides its op, or returns false and does neither.
+bool UnitParser::recover(const ParsedUnit::Impl &parsed, Code code,
+                         const RawError &error) {
+  Recovery &recovery = attempt->recovery;
+  bool isEcho =
+      code == Code::VerifyError && recovery.followsFromBroken(error.message);
+  if (unit.kind != UnitKind::Ops || !recovery.hideBroken(error.message, code))
     return false;
-  std::optional<Offset> name =
-      findOpAround(assembly->text.getText(), *error.offset);
-  return name && assembly->text.mapBegin(*name) &&
-         options.forced.insert(*name).second;
+  if (!isEcho)
+    report(parsed, code, error);
+  return true;
+}
+
+void UnitParser::handleAllParseErrors(const ParsedUnit::Impl &parsed) {
+  for (const RawError &error : attempt->recovery.screen())
+    if (!attempt->recovery.excuse(error.message, *parsed.context))
+      recover(parsed, Code::ParseError, error);
 }
 
 /// Returns whether to read the unit again.
 bool UnitParser::handleParseErrors(Reading &reading) {
+  const ParsedUnit::Impl &parsed = *reading.unit;
   if (reading.errors.empty())
     reading.errors.push_back({{std::nullopt, "failed to parse"}});
   const RawError &first = reading.errors.front();
   // Only its own dialect can read a resource.
   if (unit.kind == UnitKind::Resources &&
-      StringRef(first.message.text).contains("dialect '"))
+      says(first.message.text, Complaint::UnreadableResource))
     return false;
-  if (hideOpAt(reading) || restoreConstants(reading.errors))
+  if (startRespelling())
+    return true;
+  auto goOn = [&] {
+    if (++attempt->parseFailures == failuresBeforeBulk)
+      handleAllParseErrors(parsed);
+    return true;
+  };
+  if (attempt->recovery.excuse(first.message, *parsed.context))
+    return goOn();
+  if (restoreConstants(reading.errors))
     return true;
   Repair repair = std::exchange(areSurroundingsChecked, true)
                       ? Repair::NotNeeded
@@ -308,27 +314,33 @@ bool UnitParser::handleParseErrors(Reading &reading) {
   if (repair == Repair::Done)
     return true;
 
-  Finding error = placeError(*reading.unit, Code::ParseError, first);
-  if (isAboutUnknownType(first.message)) {
-    skip(error.range, "MLIR cannot read this without its dialect");
+  if (attempt->recovery.isAboutUnknownType(first.message)) {
+    skip(placeError(parsed, Code::ParseError, first).range,
+         "MLIR cannot read this without its dialect");
     return false;
   }
   Offset offset = first.message.offset.value_or(0);
-  if (repair == Repair::Impossible && (offset <= assembly->unitRange.begin ||
-                                       offset >= assembly->unitRange.end)) {
+  TextRange own = attempt->assembly->unitRange;
+  if (repair == Repair::Impossible &&
+      (offset <= own.begin || offset >= own.end)) {
     if (unit.kind == UnitKind::Ops)
       skip(Lexer(text.text).next().range(),
            "it uses an alias whose definition has an error");
     return false;
   }
-  // After a skipped op, an error that cannot be skipped may only follow from
-  // it.
-  bool goesOn = skipBrokenOp(first.message);
-  if (goesOn)
-    result.findings.push_back(std::move(error));
-  else if (result.findings.empty())
-    report(*reading.unit, Code::ParseError, reading.errors);
-  return goesOn;
+  if (!recover(parsed, Code::ParseError, first)) {
+    // After a hidden op, an error that cannot be hidden may only follow from
+    // it.
+    if (result.findings.empty())
+      report(parsed, Code::ParseError, reading.errors);
+    return false;
+  }
+  // MLIR names all that are undefined at once.
+  for (const RawError &error : llvm::drop_begin(reading.errors))
+    if (says(error.message.text, Complaint::UndefinedValue) ||
+        says(error.message.text, Complaint::UndefinedBlock))
+      recover(parsed, Code::ParseError, error);
+  return goOn();
 }
 
 /// Returns whether to read the unit again.
@@ -343,16 +355,25 @@ bool UnitParser::handleParsedOps(Reading &reading) {
   if (ops.empty())
     return false;
   Verdict verdict = verify(parsed, ops);
-  options.forced.insert_range(verdict.opsToHide);
-  if (!verdict.opsToHide.empty() || restoreConstants(verdict.errors))
-    return true;
-
-  if (!verdict.errors.empty() && skipBrokenOp(verdict.errors[0].message)) {
-    report(parsed, Code::VerifyError, verdict.errors[0]);
-    return true;
+  if (!verdict.errors.empty() || !verdict.opsToHide.empty()) {
+    if (startRespelling())
+      return true;
+    attempt->recovery.hideAll(verdict.opsToHide);
+    if (!verdict.opsToHide.empty() || restoreConstants(verdict.errors))
+      return true;
+    ++attempt->verifyFailures;
+    bool goesOn = false;
+    for (const RawError &error : verdict.errors)
+      goesOn |= recover(parsed, Code::VerifyError, error);
+    if (goesOn)
+      return true;
+    if (result.findings.empty())
+      report(parsed, Code::VerifyError, verdict.errors);
   }
-  if (result.findings.empty())
-    report(parsed, Code::VerifyError, verdict.errors);
+
+  for (const RawError &error : reading.opaqueErrors)
+    if (attempt->assembly->text.mapBegin(error.message.offset.value_or(0)))
+      report(parsed, Code::ParseError, error);
   parsed.isVerified = verdict.errors.empty();
   parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
   findUnknownDialects(parsed);
@@ -362,22 +383,31 @@ bool UnitParser::handleParsedOps(Reading &reading) {
 
 ParseResult UnitParser::run() {
   build();
-  for (unsigned round = 0; round < maxRounds; ++round) {
+  size_t rounds = std::clamp(maxRereadBytes /
+                                 (attempt->assembly->text.getText().size() + 1),
+                             minRounds, maxRounds);
+  for (; rounds != 0; --rounds) {
     Reading reading = read();
     if (!(reading.unit->module ? handleParsedOps(reading)
                                : handleParseErrors(reading)))
-      return std::move(result);
+      break;
   }
-  skip(Lexer(text.text).next().range(),
-       "too many of its ops need a dialect that is not loaded");
+  if (rounds == 0)
+    skip(Lexer(text.text).next().range(),
+         "too many of its ops cannot be read, one after the other");
+  llvm::stable_sort(result.findings,
+                    [](const Finding &lhs, const Finding &rhs) {
+                      return lhs.range.begin < rhs.range.begin;
+                    });
+  reportSightings(sightings, text.text, settings.releases, result);
   return std::move(result);
 }
 
 } // namespace
 
 ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
-                      const Unit &unit) {
-  return UnitParser(parser, file, unit).run();
+                      const Unit &unit, const ParseSettings &settings) {
+  return UnitParser(parser, file, unit, settings).run();
 }
 
 } // namespace memlint

@@ -3,8 +3,6 @@
 #ifndef MEMLINT_ANALYSES_SOURCE_UPSTREAMDIALECTS_H
 #define MEMLINT_ANALYSES_SOURCE_UPSTREAMDIALECTS_H
 
-#include "llvm/ADT/StringRef.h"
-
 namespace mlir {
 class DialectRegistry;
 } // namespace mlir
@@ -13,8 +11,6 @@ namespace memlint {
 
 /// Adds every upstream dialect, with its extensions.
 void registerUpstreamDialects(mlir::DialectRegistry &registry);
-
-bool isUpstreamDialect(llvm::StringRef name);
 
 } // namespace memlint
 

@@ -1,5 +1,6 @@
 #include "analyses/source/Verification.h"
 
+#include "analyses/source/MlirMessages.h"
 #include "mlir/IR/ExtensibleDialect.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -27,10 +28,6 @@ void resetLocations(ParsedUnit::Impl &unit, Operation *root) {
 }
 
 namespace {
-
-bool containsAny(StringRef message, ArrayRef<StringRef> words) {
-  return llvm::any_of(words, [&](StringRef w) { return message.contains(w); });
-}
 
 bool isUnknown(Operation *op) { return !op->isRegistered(); }
 
@@ -80,6 +77,12 @@ private:
   bool verifyStructure(Operation *root);
   bool verifyLeniently(Operation *op);
   bool forgive(Operation *op);
+  bool mayCompareSpellings(Operation *op, StringRef message) const;
+  bool hide(Operation *op);
+  bool goOn();
+  size_t countUnsound() const {
+    return verdict.opsToHide.size() + setAside.size();
+  }
   bool verifySymbolUses(Operation *root);
   bool verifyModuleAttributes(Operation *root);
   bool namesUnseenSymbol(Operation *op);
@@ -92,6 +95,7 @@ private:
   const ParsedUnit::Impl &unit;
   const Surroundings &surroundings;
   Verdict verdict;
+  std::vector<RawError> setAside;
   DiagnosticCapture capture;
   SymbolTableCollection symbolTables;
   bool hasUnknownOps = false;
@@ -123,35 +127,51 @@ bool UnitVerifier::forgive(Operation *op) {
   StringRef message = verdict.errors.front().message.text;
   // An unknown op may be an affine scope or loop. The op is still well formed.
   if (hasUnknownOps && op->getName().getDialectNamespace() == "affine" &&
-      containsAny(message, {"dimension", "symbol"}))
+      says(message, Complaint::NotAffine))
     return takeBackErrors();
   bool isMisplaced =
       (op->hasTrait<OpTrait::IsTerminator>() && isUnknown(op->getParentOp())) ||
       ((surroundings.isDetached || hasUnknownAncestor(op)) &&
-       containsAny(message, {"parent", "ancestor", "enclosing", "nested",
-                             "inside", "within", "surrounding"}));
+       says(message, Complaint::WrongParent));
   bool isExplained =
       isMisplaced || namesUnseenSymbol(op) ||
-      (hasUnknownType(op) &&
-       containsAny(message, {"must be", "space", "layout", "strid",
-                             "incompatible", "element"})) ||
+      mayCompareSpellings(op, message) ||
+      (hasUnknownType(op) && says(message, Complaint::WrongType)) ||
       (surroundings.survey.mentionsUnknownType(message) &&
-       containsAny(message, {"must be", "constraint", "unsupported"})) ||
-      (hasUnknownChild(op) &&
-       containsAny(message, {"terminat", "yield", "to end with", "only",
-                             "contain", "children"}));
+       says(message, Complaint::BrokenConstraint)) ||
+      (hasUnknownChild(op) && says(message, Complaint::WrongChildren));
+  return isExplained && hide(op);
+}
+
+/// Whether the types that do not match may be spellings of one unknown type.
+bool UnitVerifier::mayCompareSpellings(Operation *op, StringRef message) const {
+  bool quotesOnlyOp = message.count('\'') <= 2;
+  return surroundings.survey.mayQuoteOneTypeTwice(message) ||
+         (quotesOnlyOp && hasUnknownType(op) &&
+          says(message, Complaint::TypeMismatch));
+}
+
+bool UnitVerifier::hide(Operation *op) {
   std::optional<Offset> name = unit.findName(op);
-  if (!isExplained || !name)
+  if (!name)
     return false;
   verdict.opsToHide.push_back(*name);
   return takeBackErrors();
 }
 
+/// Sets the error at hand aside, if the caller wants those of all ops.
+bool UnitVerifier::goOn() {
+  if (!surroundings.findsAll || verdict.errors.empty())
+    return false;
+  setAside.push_back(std::move(verdict.errors.front()));
+  return takeBackErrors();
+}
+
 /// Takes MLIR's steps op by op, so that it can go on after an error.
 bool UnitVerifier::verifyLeniently(Operation *op) {
-  size_t hidden = verdict.opsToHide.size();
+  size_t unsound = countUnsound();
   bool isSound = succeeded(op->getName().verifyInvariants(op));
-  if (!isSound && !forgive(op))
+  if (!isSound && !forgive(op) && !goOn())
     return false;
   for (Region &region : op->getRegions())
     for (Block &block : region) {
@@ -166,14 +186,14 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
         if (!verifyLeniently(&inner))
           return false;
     }
-  if (!isSound || verdict.opsToHide.size() != hidden)
+  if (!isSound || countUnsound() != unsound)
     return true;
   if (succeeded(verify(op, /*verifyRecursively=*/false)))
     return true;
   // A symbol table reports the uses in it, even those that it cannot resolve.
   if (op->hasTrait<OpTrait::SymbolTable>() && holdsUnknown(op))
     return takeBackErrors();
-  return forgive(op);
+  return forgive(op) || goOn();
 }
 
 bool UnitVerifier::verifyStructure(Operation *root) {
@@ -182,7 +202,8 @@ bool UnitVerifier::verifyStructure(Operation *root) {
   hasUnknownOps = holdsUnknown(root) || hasUnknownAncestor(root);
   std::vector<RawError> errors = std::exchange(verdict.errors, {});
   size_t forgiven = forgivenCount;
-  bool isForgivable = hasUnknownOps || surroundings.isDetached ||
+  bool isForgivable = hasUnknownOps || surroundings.findsAll ||
+                      surroundings.isDetached ||
                       surroundings.survey.hasSymbols ||
                       !surroundings.survey.unknownInTypes.empty();
   bool isSound = isForgivable && verifyLeniently(root);
@@ -197,8 +218,13 @@ bool UnitVerifier::verifySymbolUses(Operation *root) {
   WalkResult walk = root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto user = dyn_cast<SymbolUserOpInterface>(op);
     if (user && !namesUnseenSymbol(op) &&
-        failed(user.verifySymbolUses(symbolTables)))
-      return WalkResult::interrupt();
+        failed(user.verifySymbolUses(symbolTables))) {
+      bool isExplained =
+          !verdict.errors.empty() &&
+          mayCompareSpellings(op, verdict.errors.front().message.text);
+      if (!(isExplained && hide(op)) && !goOn())
+        return WalkResult::interrupt();
+    }
     for (NamedAttribute attribute : op->getDiscardableAttrs())
       if (auto user = dyn_cast<SymbolUserAttrInterface>(attribute.getValue()))
         if (!namesUnseenSymbol(op) &&
@@ -234,11 +260,13 @@ Verdict UnitVerifier::run(ArrayRef<Operation *> ops) {
     return llvm::all_of(ops, [&](Operation *op) { return (this->*step)(op); });
   };
   bool isSound = all(&UnitVerifier::verifyStructure);
-  if (isSound && verdict.opsToHide.empty() && surroundings.survey.hasSymbols)
+  if (isSound && countUnsound() == 0 && surroundings.survey.hasSymbols)
     isSound = all(&UnitVerifier::verifySymbolUses) &&
               all(&UnitVerifier::verifyModuleAttributes);
   if (!isSound && verdict.errors.empty())
     verdict.errors.push_back({{unit.findName(ops[0]), "failed to verify"}});
+  if (!setAside.empty())
+    verdict.errors = std::move(setAside);
   return std::move(verdict);
 }
 

@@ -14,6 +14,8 @@ struct Surroundings {
   bool isDetached = false;
   /// Whether a symbol that the IR lacks may exist all the same.
   llvm::function_ref<bool(mlir::SymbolRefAttr)> mayExist;
+  /// Go on after an error, and give one for each op.
+  bool findsAll = false;
 };
 
 struct Verdict {

@@ -178,6 +178,9 @@ constexpr Flag flags[] = {
      store<&Options::capacity, parseByteCount>},
     {inExplain, "all", "", "Print the whole manual of rules",
      turnOn<&Options::explainAll>},
+    {inBatch | inServe, "mlir-version", "RELEASE",
+     "any (default), 19, 20, 21, 22 or main",
+     storeForServer<&LanguageServerOptions::mlirVersion, parseMlirVersion>},
     {inBatch, "config", "FILE", "Use this, not the nearest .mlir-memlint.json",
      store<&Options::configPath, parsePath>},
     {inCheck | inFix, "force-exclude", "",
@@ -338,6 +341,7 @@ Settings Options::override(Settings settings) const {
   settings.profile = profile.value_or(settings.profile);
   settings.algorithm = algorithm.value_or(settings.algorithm);
   settings.arenaMode = arenaMode.value_or(settings.arenaMode);
+  settings.mlirVersion = server.mlirVersion.value_or(settings.mlirVersion);
   settings.unsafeFixes = unsafe;
   if (capacity)
     settings.memoryBudget = capacity;

@@ -50,6 +50,7 @@ llvm::Expected<Config> loadConfig(llvm::StringRef folder,
 llvm::Expected<Profile> parseProfile(llvm::StringRef name);
 llvm::Expected<planning::Algorithm> parseAlgorithm(llvm::StringRef name);
 llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
+llvm::Expected<MlirReleases> parseMlirVersion(llvm::StringRef name);
 llvm::Expected<Code> parseCode(llvm::StringRef name);
 
 /// Reads `4096`, `64KiB` or `1.5 MB`.

@@ -45,6 +45,17 @@ Expected<ArenaMode> parseArenaMode(StringRef name) {
                                {"global", ArenaMode::Global}});
 }
 
+Expected<MlirReleases> parseMlirVersion(StringRef name) {
+  using enum MlirRelease;
+  return parseName<MlirReleases>("MLIR version", name,
+                             {{"any", {}},
+                              {"19", {V19, V19}},
+                              {"20", {V20, V20}},
+                              {"21", {V21, V21}},
+                              {"22", {V22, V22}},
+                              {"main", {Main, Main}}});
+}
+
 Expected<Code> parseCode(StringRef name) {
   if (const Rule *rule = findRule(name))
     return rule->code;

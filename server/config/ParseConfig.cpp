@@ -268,9 +268,14 @@ void ConfigReader::readRoot(const Json &root) {
       readWord(value, parsePattern, config.exclude.emplace_back());
     });
   };
+  auto version = [&](const Json &value) {
+    readWord(value.is_number() ? Json(value.dump()) : value, parseMlirVersion,
+             settings.mlirVersion);
+  };
   readFields(
       root,
       {{"profile", word(parseProfile, settings.profile)},
+       {"mlirVersion", version},
        {"rules", rules},
        {"exclude", exclude},
        {"algorithm", word(parseAlgorithm, settings.algorithm)},

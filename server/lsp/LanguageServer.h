@@ -3,6 +3,9 @@
 #ifndef MEMLINT_SERVER_LSP_LANGUAGESERVER_H
 #define MEMLINT_SERVER_LSP_LANGUAGESERVER_H
 
+#include "analyses/source/respelling/MlirRelease.h"
+
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +24,8 @@ struct LanguageServerOptions {
   /// Loaded by the worker, along with those that the editor's settings name.
   std::vector<std::string> dialectPlugins;
   std::vector<std::string> irdlFiles;
+  /// Overrides each file's configuration.
+  std::optional<MlirReleases> mlirVersion;
 };
 
 /// Speaks LSP on stdin and stdout, and returns the exit status. It forks its

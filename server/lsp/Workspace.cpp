@@ -17,7 +17,8 @@ class Workspace {
 public:
   Workspace(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
             bool maySearch)
-      : preferences(setup.preferences), channel(channel), monitor(monitor) {
+      : preferences(setup.preferences), mlirVersion(setup.options.mlirVersion),
+        channel(channel), monitor(monitor) {
     loadDialects(setup);
     monitor.attach(*parser);
     if (maySearch)
@@ -83,9 +84,14 @@ private:
         .update();
   }
 
+  void applyOverrides(Settings &settings) const {
+    preferences.editor.applyTo(settings);
+    settings.mlirVersion = mlirVersion.value_or(settings.mlirVersion);
+  }
+
   void open(int64_t id, StringRef uri, std::string text) {
     Settings settings;
-    preferences.editor.applyTo(settings);
+    applyOverrides(settings);
     files[id].reset(new WorkerFile{
         id, uri.str(), getLocalPath(uri).value_or(""),
         Document(SourceFile(std::move(text)), std::move(settings), {parser})});
@@ -105,7 +111,7 @@ private:
     if (!config)
       return report(toString(config.takeError()));
     file.isExcluded = config->isExcluded(file.path);
-    preferences.editor.applyTo(config->settings);
+    applyOverrides(config->settings);
     if (config->settings != file.document.getSettings())
       file.document.setSettings(std::move(config->settings));
   }
@@ -144,6 +150,7 @@ private:
   }
 
   const Preferences &preferences;
+  std::optional<MlirReleases> mlirVersion;
   Channel &channel;
   Monitor &monitor;
   std::shared_ptr<Parser> parser;

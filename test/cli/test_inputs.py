@@ -8,6 +8,7 @@ from cli.workspace import (
     CASES,
     CLEAN,
     DOUBLE_FREE,
+    FREE,
     LEAK,
     ROOT,
     USE,
@@ -63,7 +64,7 @@ class InputsTest(Workspace):
             "\u00d7": "it is not ASCII",
         }
         for character, name in names.items():
-            [found] = self.check("-", stdin=function(character + ALLOC))
+            [found] = self.check("-", stdin=function(character + ALLOC + USE + FREE))
             self.assertEqual(found["message"], f"unexpected character: {name}")
 
     def test_bytecode_is_checked_and_planned_but_not_fixed(self):

@@ -7,18 +7,25 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 set(sources
   engine/SuppressionComment.cpp
   source/Assembly.cpp
-  source/Dependencies.cpp
   source/ExpectedErrors.cpp
-  source/Layout.cpp
-  source/Lexer.cpp
   source/MappedText.cpp
   source/OpaqueOps.cpp
   source/OpaqueRewrite.cpp
-  source/Scanner.cpp
-  source/SourceFile.cpp
   source/SourceText.cpp
   source/Text.cpp
-  source/UpstreamDialects.cpp)
+  source/respelling/Differences.cpp
+  source/respelling/OpEditor.cpp
+  syntax/Bindings.cpp
+  syntax/Dependencies.cpp
+  syntax/Item.cpp
+  syntax/Layout.cpp
+  syntax/Lexer.cpp
+  syntax/Logs.cpp
+  syntax/OpText.cpp
+  syntax/Scanner.cpp
+  syntax/SourceFile.cpp
+  syntax/Tree.cpp
+  syntax/TreeBuilder.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/analyses/)
 
 add_library(MemlintSanitized STATIC EXCLUDE_FROM_ALL ${sources})
@@ -26,7 +33,7 @@ memlint_configure(MemlintSanitized)
 target_compile_options(MemlintSanitized PUBLIC -O1 -gline-tables-only
                        ${sanitizers})
 target_link_options(MemlintSanitized PUBLIC ${sanitizers})
-target_link_libraries(MemlintSanitized PUBLIC MLIR LLVM)
+target_link_libraries(MemlintSanitized PUBLIC LLVM)
 # clang-tidy would otherwise check each of these files twice.
 set_target_properties(MemlintSanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
@@ -37,5 +44,6 @@ function(memlint_add_fuzzer name source)
 endfunction()
 
 memlint_add_fuzzer(sections Sections.cpp)
+memlint_add_fuzzer(statements Statements.cpp)
 memlint_add_fuzzer(opaque-ops OpaqueOps.cpp)
 memlint_add_fuzzer(suppressions Suppressions.cpp)

@@ -3,7 +3,8 @@
 #ifndef MEMLINT_TEST_FUZZ_DESCRIBE_H
 #define MEMLINT_TEST_FUZZ_DESCRIBE_H
 
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
+#include "test/fuzz/TreePrinter.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <string>
@@ -24,6 +25,7 @@ inline std::string describe(const SourceFile &file) {
     at(unit.range) << "unit " << static_cast<int>(unit.kind) << ' ' << unit.key
                    << ' ' << unit.scope << ' ' << unit.opName << " @"
                    << unit.symbol;
+    out << TreePrinter(syntax::Tree(file.getUnitText(unit).text)).shape;
     for (const NameUse &use : file.getNameUses(unit)) {
       at(use.range) << use.name;
       if (auto definition = use.isSymbol

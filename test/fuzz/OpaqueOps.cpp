@@ -1,7 +1,6 @@
 // Rewrites the opaque ops in any text, and checks where the result came from.
 
 #include "analyses/source/OpaqueOps.h"
-#include "analyses/source/UpstreamDialects.h"
 #include "test/fuzz/Require.h"
 
 using namespace memlint;
@@ -17,11 +16,12 @@ static void checkOrigins(const MappedText &rewritten, llvm::StringRef text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   llvm::StringRef text(reinterpret_cast<const char *>(data), size);
   llvm::DenseSet<Offset> forced;
-  if (std::optional<Offset> name = findOpAround(text, size / 2);
-      size % 2 && name)
-    forced.insert(*name);
+  syntax::Tree tree(text);
+  if (const auto *broken = tree.findPlace(size / 2).statement;
+      size % 2 && broken)
+    forced.insert(broken->name.begin);
 
-  OpaqueText found = findOpaqueOps(text, isUpstreamDialect, forced);
+  OpaqueText found = findOpaqueOps(tree, isUpstreamDialect, forced);
   for (const OpaqueOp &op : found.ops) {
     require(op.name.end <= op.end && op.end <= size, "an op leaves the text");
     for (unsigned index : op.operands) {

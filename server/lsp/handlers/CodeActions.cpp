@@ -3,6 +3,8 @@
 
 #include "server/lsp/handlers/Handlers.h"
 
+#include "analyses/source/Advice.h"
+
 #include <set>
 
 using namespace llvm;
@@ -33,7 +35,8 @@ buildEdits(const Request &request, const Action &action, TextRange selection) {
 
 /// Comments above the error and its notes, as `-verify-diagnostics` reads them.
 static std::vector<TextEdit> announceError(const SourceText &text,
-                                           const Diagnostic &error) {
+                                           const Diagnostic &shown) {
+  Finding error = removeAdvice(shown);
   TextRange firstLineEnd = {text.getLineRange(0).end,
                             text.getLineRange(1).begin};
   std::string newline = firstLineEnd.size() ? text.copy(firstLineEnd) : "\n";

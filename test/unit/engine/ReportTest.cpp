@@ -149,7 +149,10 @@ TEST(Suppressions, MistakesGetAHint) {
 
 TEST(Suppressions, AreNotUnusedWhereNothingCouldBeReported) {
   std::string line = withComment(allocate, ignoreLeak);
-  EXPECT_EQ(check(function("f", line + "  memref.aloc\n")), "parse-error:3");
+  EXPECT_EQ(check(function("f", line + "  scf.execute_region {\n")),
+            "parse-error:4");
+  EXPECT_EQ(check(function("f", line + "  memref.deall %a\n")),
+            "parse-error:3");
   EXPECT_EQ(check(function("f", line + use),
                   {.severities = {{Code::MissingDealloc, std::nullopt}}}),
             "");

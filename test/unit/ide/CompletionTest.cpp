@@ -37,6 +37,13 @@ TEST(Completion, OffersDialectsAndOpsAlsoInsideAWord) {
   EXPECT_THAT(completeLine("%z = memref.al|"), Contains("alloc"));
 }
 
+TEST(Completion, WorksInAnotherReleasesSpelling) {
+  EXPECT_THAT(completeLine("%m = memref.alloc() alignment = 8 : memref<4xi32>\n"
+                           "linalg.map outs(%m : memref<4xi32>) () { linalg.yield %|"
+                           " : i32 }"),
+              UnorderedElementsAre("x", "y", "m"));
+}
+
 TEST(Completion, OffersValuesAndBlocksWithOneSigil) {
   EXPECT_THAT(completeLine("%z = arith.addi |"),
               UnorderedElementsAre("%x", "%y"));

@@ -60,7 +60,7 @@ TEST(Hover, ShowsAnAlias) {
 
 TEST(Hover, QuotesTheDefinitionInABrokenFunction) {
   EXPECT_EQ(hover("func.func @f() {\n  %x = arith.constant true\n"
-                  "  arith.oops %|x\n}"),
+                  "  arith.oops %|x\n"),
             "```mlir\n%x = arith.constant true\n```\n");
 }
 

@@ -238,6 +238,12 @@ TEST(Rename, RefusesOnlyARealClash) {
   EXPECT_EQ(renamed(loops, "n"), "'%n' is already in use here");
 }
 
+TEST(Rename, RefusesAClashThatTheParserReadsPast) {
+  EXPECT_EQ(renamed("func.func @f(%n: index) {\n  %|a = arith.constant true\n"
+                    "  my.use %a\n  return\n}", "n"),
+            "'%n' is already in use here");
+}
+
 TEST(Rename, ChangesABlock) {
   EXPECT_EQ(renamed("func.func @f() {\n  cf.br ^|a\n^a:\n  return\n}", "exit"),
             "func.func @f() {\n  cf.br ^exit\n^exit:\n  return\n}");

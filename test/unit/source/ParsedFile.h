@@ -14,7 +14,8 @@ inline Parser &getSharedParser() {
 }
 
 struct ParsedFile {
-  explicit ParsedFile(std::string text, Parser &parser = getSharedParser())
+  explicit ParsedFile(std::string text, Parser &parser = getSharedParser(),
+                      const ParseSettings &settings = {})
       : file(std::move(text)) {
     auto add = [&](const Finding &finding, Offset start) {
       findings.push_back(llvm::formatv(
@@ -22,7 +23,7 @@ struct ParsedFile {
           finding.message));
     };
     for (const Unit &unit : file.getUnits()) {
-      ParseResult result = parser.parse(file, unit);
+      ParseResult result = parser.parse(file, unit, settings);
       for (const Finding &finding : result.findings)
         add(finding, unit.range.begin);
       for (const UnknownDialect &dialect : result.unknownDialects)

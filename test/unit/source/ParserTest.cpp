@@ -1,6 +1,6 @@
 #include "test/unit/source/ParsedFile.h"
 
-#include "analyses/source/Scanner.h"
+#include "analyses/syntax/Scanner.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "llvm/Support/thread.h"
@@ -38,7 +38,8 @@ TEST(Parser, EveryBrokenFunctionGetsItsError) {
               ElementsAre(StartsWith("3: expected"),
                           StartsWith("5: custom op 'memref.allok' is unknown"),
                           StartsWith("12: expected non-function type")));
-  EXPECT_EQ(parsed.verified.size(), 1U);
+  // All but the one whose brace is missing are read past their errors.
+  EXPECT_EQ(parsed.verified.size(), 3U);
 }
 
 TEST(Parser, ChecksSymbolsAcrossUnits) {

@@ -1,7 +1,7 @@
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
-#include "analyses/source/Layout.h"
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Layout.h"
+#include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 
@@ -367,6 +367,13 @@ std::vector<Finding> SourceFile::getFindings() const {
          "redefinition of symbol named '" +
              layout->items[second]->symbol.str() + "'",
          {{getNameRange(first), "see existing symbol definition here"}}});
+  for (unsigned index : layout->links->strayMessages)
+    findings.push_back({Code::ParseError,
+                        Lexer(layout->items[index]->text)
+                            .next()
+                            .range()
+                            .shifted(layout->getRange(index).begin),
+                        "expected an op, but this is a compiler's message"});
   for (const ScopeLinks &scope : layout->links->scopeLinks) {
     if (!scope.openItem || scope.closeItem)
       continue;

@@ -1,5 +1,6 @@
-#include "analyses/source/Layout.h"
+#include "analyses/syntax/Layout.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace memlint {
@@ -43,6 +44,7 @@ private:
     std::optional<unsigned> lastFunctionUnit;
   };
 
+  llvm::BitVector findMarkersInModules() const;
   std::vector<ItemSpan> findSections() const;
   void linkSection(ItemSpan span);
   void linkOp(unsigned index);
@@ -59,40 +61,73 @@ private:
   llvm::SmallVector<OpenScope> stack;
   /// How many more braces the section closes than it opens.
   int strayBraces = 0;
-  bool hasDumps = false;
+  bool isLog = false;
 };
 
+/// The plain markers in a module that is closed further on.
+llvm::BitVector Linker::findMarkersInModules() const {
+  llvm::BitVector isInside(items.size());
+  // For each open module, the markers that it holds so far.
+  llvm::SmallVector<llvm::SmallVector<unsigned, 0>> open;
+  for (auto [index, item] : llvm::enumerate(items)) {
+    if (isDump(*item))
+      open.clear();
+    else if (item->kind == ItemKind::Open)
+      open.emplace_back();
+    else if (item->kind == ItemKind::Marker && !open.empty())
+      open.back().push_back(index);
+    else if (item->kind == ItemKind::Close && !open.empty())
+      for (unsigned marker : open.pop_back_val())
+        isInside.set(marker);
+  }
+  return isInside;
+}
+
 std::vector<ItemSpan> Linker::findSections() const {
-  bool rulersSplit = llvm::any_of(
+  bool asksForSplit = llvm::any_of(
       items, [](const ItemRef &item) { return item->asksForSplit; });
+  llvm::BitVector isComment =
+      asksForSplit ? llvm::BitVector(items.size()) : findMarkersInModules();
   std::vector<ItemSpan> spans(1);
   unsigned depth = 0;
-  llvm::StringRef firstAlias;
+  const Item *firstAliases = nullptr, *firstOp = nullptr;
+  // With `2>&1`, the compiler's output follows its last dump unannounced.
+  auto repeatsDump = [&](const Item &item) {
+    if (depth != 0 || !isDump(*items[spans.back().begin]))
+      return false;
+    if (item.kind == ItemKind::Aliases)
+      return firstAliases &&
+             item.aliases.front().name == firstAliases->aliases.front().name;
+    return item.kind == ItemKind::Open && firstOp && !item.symbol.empty() &&
+           item.symbol == firstOp->symbol;
+  };
   for (auto [index, item] : llvm::enumerate(items)) {
-    // With `2>&1`, the compiler's output follows its last dump unannounced.
-    bool repeatsDump = false;
-    if (item->kind == ItemKind::Aliases && isDump(*items[spans.back().begin])) {
-      repeatsDump = item->aliases.front().name == firstAlias;
-      if (firstAlias.empty())
-        firstAlias = item->aliases.front().name;
-    }
-    depth += item->kind == ItemKind::Open;
-    depth -= item->kind == ItemKind::Close && depth != 0;
-    if (item->kind == ItemKind::Marker || repeatsDump ||
-        (item->kind == ItemKind::Ruler && rulersSplit && depth == 0)) {
+    bool isOp = item->kind == ItemKind::Op || item->kind == ItemKind::Open;
+    bool followsLog = firstOp && depth == 0 && items[index - 1]->isLog() &&
+                      (isOp || item->kind == ItemKind::Aliases);
+    if ((item->kind == ItemKind::Marker && !isComment[index]) ||
+        (item->kind == ItemKind::Ruler && asksForSplit && depth == 0) ||
+        followsLog || repeatsDump(*item)) {
       if (index != 0)
         spans.push_back({static_cast<unsigned>(index), 0});
       depth = 0;
-      firstAlias = {};
+      firstAliases = firstOp = nullptr;
     }
+    depth += item->kind == ItemKind::Open;
+    depth -= item->kind == ItemKind::Close && depth != 0;
+    if (!firstAliases && item->kind == ItemKind::Aliases)
+      firstAliases = item.get();
+    if (!firstOp && isOp)
+      firstOp = item.get();
     spans.back().end = index + 1;
   }
   return spans;
 }
 
 void Linker::run() {
-  hasDumps =
-      llvm::any_of(items, [](const ItemRef &item) { return isDump(*item); });
+  isLog = llvm::any_of(items, [](const ItemRef &item) {
+    return isDump(*item) || item->kind == ItemKind::Report;
+  });
   layout.sections.clear();
   layout.units.clear();
   for (ItemSpan span : findSections())
@@ -140,10 +175,11 @@ void Linker::linkSection(ItemSpan span) {
     case ItemKind::Resources:
       addUnit(UnitKind::Resources, index);
       break;
-    case ItemKind::Log:
-      if (!hasDumps)
-        addUnit(UnitKind::Ops, index);
+    case ItemKind::Message:
+      if (!isLog)
+        links.strayMessages.push_back(index);
       break;
+    case ItemKind::Report:
     case ItemKind::Marker:
     case ItemKind::Ruler:
     case ItemKind::End:

@@ -1,8 +1,9 @@
-// A file cut into sections, scopes and units, without running MLIR's parser.
+// The upper levels of the syntax tree: a file cut into sections, scopes and
+// units. Tree.h holds the levels below a unit, which are built when asked for.
 // Any bytes can be cut: an unbalanced bracket or quote spoils only its unit.
 
-#ifndef MEMLINT_ANALYSES_SOURCE_SOURCEFILE_H
-#define MEMLINT_ANALYSES_SOURCE_SOURCEFILE_H
+#ifndef MEMLINT_ANALYSES_SYNTAX_SOURCEFILE_H
+#define MEMLINT_ANALYSES_SYNTAX_SOURCEFILE_H
 
 #include "analyses/source/Finding.h"
 #include "analyses/source/SourceText.h"
@@ -33,8 +34,8 @@ enum class UnitKind {
   Resources,
 };
 
-/// Units do not overlap. Every token of the file is in one, except for the
-/// compiler's messages between IR dumps.
+/// Units do not overlap. Every token of the file is in one, except for a
+/// compiler's messages and reports.
 struct Unit {
   UnitKind kind = UnitKind::Ops;
   UnitKey key = 0;
@@ -157,8 +158,8 @@ public:
 
   std::vector<Comment> getComments() const;
 
-  /// The errors that belong to no single unit: a name that is defined twice, or
-  /// a module that is never closed.
+  /// The errors that belong to no single unit: a name that is defined twice, a
+  /// module that is never closed, or a compiler's message outside a log.
   std::vector<Finding> getFindings() const;
 
   /// For the parser.
@@ -172,4 +173,4 @@ private:
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_SOURCE_SOURCEFILE_H
+#endif // MEMLINT_ANALYSES_SYNTAX_SOURCEFILE_H

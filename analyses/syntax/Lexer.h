@@ -1,8 +1,9 @@
 // MLIR's tokens, and the few facts of its grammar that hold for every dialect.
-// Unlike MLIR's lexer, this one accepts any bytes.
+// Unlike MLIR's lexer, this one accepts any bytes, and takes a terminal's
+// colour codes for blanks.
 
-#ifndef MEMLINT_ANALYSES_SOURCE_LEXER_H
-#define MEMLINT_ANALYSES_SOURCE_LEXER_H
+#ifndef MEMLINT_ANALYSES_SYNTAX_LEXER_H
+#define MEMLINT_ANALYSES_SYNTAX_LEXER_H
 
 #include "analyses/source/Text.h"
 #include "llvm/ADT/SmallVector.h"
@@ -110,6 +111,12 @@ private:
   unsigned parens = 0;
 };
 
+/// The size of the terminal colour code that starts the text, or 0.
+size_t getColourCodeSize(llvm::StringRef text);
+
+/// Whether MLIR ships the dialect, whatever the parser has registered.
+bool isUpstreamDialect(llvm::StringRef name);
+
 /// `memref` for `memref.alloc`. Empty if the name has no dot.
 llvm::StringRef getDialectName(llvm::StringRef name);
 
@@ -123,6 +130,9 @@ bool namesCall(llvm::StringRef opName);
 /// Whether an op's text cannot end with this token.
 bool needsContinuation(const Token &token);
 
+/// After a value: skips the rest of `%a, %b:2 =`, or returns false.
+bool skipResults(Lexer &rest);
+
 /// Whether an op starts here, given that no bracket is open. Names without a
 /// dialect are recognised only after results, and for `module`.
 bool startsOp(const Token &token, Lexer rest);
@@ -134,4 +144,4 @@ bool opensDictionary(Lexer rest);
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_SOURCE_LEXER_H
+#endif // MEMLINT_ANALYSES_SYNTAX_LEXER_H

@@ -1,9 +1,9 @@
 // What a SourceFile holds: its items, and how they link up.
 
-#ifndef MEMLINT_ANALYSES_SOURCE_LAYOUT_H
-#define MEMLINT_ANALYSES_SOURCE_LAYOUT_H
+#ifndef MEMLINT_ANALYSES_SYNTAX_LAYOUT_H
+#define MEMLINT_ANALYSES_SYNTAX_LAYOUT_H
 
-#include "analyses/source/Scanner.h"
+#include "analyses/syntax/Scanner.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -60,6 +60,8 @@ struct Links {
   llvm::DenseMap<unsigned, unsigned> scopeOfBorder;
   /// Each later definition of a symbol, with the first.
   std::vector<std::pair<unsigned, unsigned>> redefinitions;
+  /// The items that are a compiler's messages, in a file that is no log.
+  std::vector<unsigned> strayMessages;
 };
 
 struct Layout {
@@ -126,4 +128,4 @@ UnitKey computeKey(const Layout &layout, const Unit &unit);
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_SOURCE_LAYOUT_H
+#endif // MEMLINT_ANALYSES_SYNTAX_LAYOUT_H

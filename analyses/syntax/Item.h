@@ -1,12 +1,9 @@
-// Cuts text into items: an op, the two ends of a module, some aliases.
-//
-// An item depends only on its own text and a little after it, never on what
-// stands before. That is what lets an edit reuse all the items around it.
+// One piece of a file's top level: an op, an end of a module, some aliases.
 
-#ifndef MEMLINT_ANALYSES_SOURCE_SCANNER_H
-#define MEMLINT_ANALYSES_SOURCE_SCANNER_H
+#ifndef MEMLINT_ANALYSES_SYNTAX_ITEM_H
+#define MEMLINT_ANALYSES_SYNTAX_ITEM_H
 
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include <memory>
 #include <optional>
@@ -23,10 +20,11 @@ enum class ItemKind {
   Close,
   Aliases,
   Resources,
-  /// A compiler's message and all after it in the section. Dumps go to stderr,
-  /// and so do these.
-  Log,
-  /// A comment that always starts a section.
+  /// A compiler's message or report, and all up to the next IR. Dumps go to
+  /// stderr, and so do these.
+  Message,
+  Report,
+  /// `// -----`, or the title of a dump.
   Marker,
   /// A longer line of dashes, which starts one only in a lit test.
   Ruler,
@@ -96,26 +94,17 @@ struct Item {
   /// Unlike the rest, these count from the start of `lead`.
   std::vector<Comment> comments;
 
+  bool isLog() const {
+    return kind == ItemKind::Message || kind == ItemKind::Report;
+  }
   Offset size() const { return lead.size() + text.size(); }
 };
 
+/// Fills in the hashes, once all else is known.
+void computeHashes(Item &item);
+
 using ItemRef = std::shared_ptr<const Item>;
-
-/// Scans the item whose lead starts at `position`. If its size and reach pass
-/// the end of a window that is not the end of the file, retry with more text.
-ItemRef scanItem(const SharedText &window, Offset position, bool startsFile);
-
-/// Whether a large item still ends where it did, now that `rest` follows it.
-/// False means that only scanning it again can tell. Raises `reach`.
-bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach);
-
-/// A copy of a large item with other blanks and comments before it. Null if
-/// `lead` holds anything else, or might change how the item is read.
-ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile);
-
-/// Whether the op is one of the modules whose body is always a scope.
-bool isModuleName(llvm::StringRef opName);
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_SOURCE_SCANNER_H
+#endif // MEMLINT_ANALYSES_SYNTAX_ITEM_H

@@ -1,4 +1,4 @@
-#include "analyses/source/Layout.h"
+#include "analyses/syntax/Layout.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,6 +1,7 @@
-#include "analyses/source/Lexer.h"
+#include "analyses/syntax/Lexer.h"
 
 #include "analyses/source/SourceText.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <array>
@@ -32,6 +33,8 @@ constexpr auto characterClasses = [] {
   }
   return classes;
 }();
+
+constexpr char escape = '\x1b';
 
 bool isIn(char c, unsigned characterClass) {
   return characterClasses[static_cast<uint8_t>(c)] & characterClass;
@@ -162,6 +165,8 @@ Token Lexer::nextWithComments() {
     } else if (c == byteOrderMark.data()[0] &&
                text.substr(position).starts_with(byteOrderMark)) {
       position += byteOrderMark.size() - 1;
+    } else if (c == escape) {
+      position += getColourCodeSize(text.substr(position)) - 1;
     } else {
       break;
     }
@@ -226,6 +231,35 @@ bool BracketStack::add(TokenKind kind) {
   }
 }
 
+size_t getColourCodeSize(llvm::StringRef text) {
+  llvm::StringRef rest = text;
+  if (!rest.consume_front(llvm::StringRef(&escape, 1)))
+    return 0;
+  if (rest.consume_front("[")) {
+    rest = rest.ltrim("0123456789;");
+    if (!rest.consume_front("m"))
+      rest.consume_front("K");
+  }
+  return text.size() - rest.size();
+}
+
+bool isUpstreamDialect(llvm::StringRef name) {
+  static constexpr std::array<llvm::StringRef, 48> sorted = {
+      "acc",     "affine",        "amdgpu",  "amx",
+      "arith",   "arm_neon",      "arm_sme", "arm_sve",
+      "async",   "bufferization", "builtin", "cf",
+      "complex", "dlti",          "emitc",   "func",
+      "gpu",     "index",         "irdl",    "linalg",
+      "llvm",    "math",          "memref",  "ml_program",
+      "mpi",     "nvgpu",         "nvvm",    "omp",
+      "pdl",     "pdl_interp",    "ptr",     "quant",
+      "rocdl",   "scf",           "shape",   "shard",
+      "smt",     "sparse_tensor", "spirv",   "tensor",
+      "tosa",    "transform",     "ub",      "vector",
+      "wasmssa", "x86vector",     "xegpu",   "xevm"};
+  return llvm::binary_search(sorted, name);
+}
+
 llvm::StringRef getDialectName(llvm::StringRef name) {
   size_t dot = name.find('.');
   return name.take_front(dot == llvm::StringRef::npos ? 0 : dot);
@@ -244,8 +278,7 @@ bool needsContinuation(const Token &token) {
   return token.is(Comma, Colon, Equal, Arrow);
 }
 
-/// `%a, %b:2 = name`, after the `%a`.
-static bool startsResults(const Token &first, Lexer rest) {
+bool skipResults(Lexer &rest) {
   Token token = rest.next();
   while (true) {
     if (token.is(Colon)) {
@@ -259,7 +292,12 @@ static bool startsResults(const Token &first, Lexer rest) {
       return false;
     token = rest.next();
   }
-  if (!token.is(Equal))
+  return token.is(Equal);
+}
+
+/// `%a, %b:2 = name`, after the `%a`.
+static bool startsResults(const Token &first, Lexer rest) {
+  if (!skipResults(rest))
     return false;
   Token name = rest.next();
   if (name.is(String))

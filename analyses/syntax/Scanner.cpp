@@ -1,9 +1,8 @@
-#include "analyses/source/Scanner.h"
+#include "analyses/syntax/Scanner.h"
 
-#include "analyses/source/Lexer.h"
-#include "analyses/source/UpstreamDialects.h"
+#include "analyses/syntax/Lexer.h"
+#include "analyses/syntax/Logs.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -69,20 +68,6 @@ void removeDuplicates(List &names) {
   names.erase(llvm::unique(names), names.end());
 }
 
-/// Reads no large constant, since each has its hash already.
-uint64_t hashText(const Item &item, TextRange range) {
-  uint64_t hash = 0;
-  for (const LargeConstant &constant : item.largeConstants) {
-    if (!range.contains(constant.range))
-      continue;
-    llvm::StringRef before = item.text.slice(range.begin, constant.range.begin);
-    hash = llvm::stable_hash_combine(hash, llvm::xxh3_64bits(before),
-                                     constant.hash);
-    range.begin = constant.range.end;
-  }
-  return hash ^ llvm::xxh3_64bits(range.slice(item.text));
-}
-
 class ItemScanner {
 public:
   ItemScanner(llvm::StringRef window, Offset start, bool startsFile, Item &item)
@@ -93,8 +78,10 @@ public:
 
 private:
   void advance();
-  bool startsLog();
-  void scanLog();
+  bool isInsideBody(const Token &marker) const;
+  LogKind classifyLine();
+  void scanLog(LogKind kind);
+  bool endsLog();
   void scanResources();
   void scanAliases();
   void scanOp();
@@ -139,7 +126,8 @@ void ItemScanner::advance() {
   for (token = lexer.nextWithComments(); token.is(TokenKind::Comment);
        token = lexer.nextWithComments()) {
     std::optional<ItemKind> kind = classifyComment(token);
-    if (kind == ItemKind::Marker || (kind && previous.is(End)))
+    if (kind && (previous.is(End) ||
+                 (kind == ItemKind::Marker && !isInsideBody(token))))
       return;
     if (token.text.contains("memlint") || token.text.contains("expected-"))
       item.comments.push_back(
@@ -149,6 +137,19 @@ void ItemScanner::advance() {
   }
 }
 
+/// A plain marker is a comment like any other if the op goes on after it.
+bool ItemScanner::isInsideBody(const Token &marker) const {
+  if (brackets.countBraces() == 0 || marker.text.contains("IR Dump "))
+    return false;
+  Lexer ahead = lexer;
+  Token next = ahead.nextWithComments();
+  while (next.is(TokenKind::Comment) && !classifyComment(next))
+    next = ahead.nextWithComments();
+  return next.is(RightBrace, Label) ||
+         (next.indent > item.indent && !next.is(End) &&
+          !startsDefinition(next, ahead));
+}
+
 void ItemScanner::scan() {
   advance();
   begin = token.begin;
@@ -156,8 +157,8 @@ void ItemScanner::scan() {
   if (token.is(End, TokenKind::Comment)) {
     item.kind = token.is(End) ? ItemKind::End : *classifyComment(token);
     previous = token;
-  } else if (startsLog()) {
-    scanLog();
+  } else if (LogKind kind = classifyLine(); kind != LogKind::None) {
+    scanLog(kind);
   } else if (token.is(MetadataBegin)) {
     scanResources();
   } else if (startsAliasDefinition(token, lexer)) {
@@ -172,27 +173,33 @@ void ItemScanner::scan() {
   finish();
 }
 
-/// `place: error: message`, at the very start of a line.
-bool ItemScanner::startsLog() {
-  constexpr size_t maxPlaceBytes = 512;
+LogKind ItemScanner::classifyLine() {
   if (!token.startsLine || token.indent != 0 ||
       token.is(Value, Attribute, Type, String, RightBrace))
-    return false;
-  llvm::StringRef line = window.substr(token.begin, maxPlaceBytes);
-  line = line.take_front(line.find_first_of("\r\n{@"));
-  reach = std::max<Offset>(reach, token.begin + line.size());
-  auto [place, rest] = line.split(": ");
-  return !place.contains("//") &&
-         llvm::is_contained({"error", "warning", "remark", "note"},
-                            rest.split(": ").first) &&
-         rest.contains(": ");
+    return LogKind::None;
+  return classifyLogLine(window, token.begin, reach);
 }
 
-void ItemScanner::scanLog() {
-  item.kind = ItemKind::Log;
+void ItemScanner::scanLog(LogKind kind) {
+  item.kind = kind == LogKind::Report ? ItemKind::Report : ItemKind::Message;
   do
     advance();
-  while (!token.is(End, TokenKind::Comment));
+  while (!token.is(End, TokenKind::Comment) && !endsLog());
+}
+
+/// Printed IR starts at the left margin.
+bool ItemScanner::endsLog() {
+  if (!token.startsLine || token.indent != 0)
+    return false;
+  if (LogKind kind = classifyLine(); kind != LogKind::None)
+    return kind == LogKind::Report && item.kind != ItemKind::Report;
+  // `builtin.module(` is a pass pipeline.
+  bool startsIr =
+      token.is(Value)
+          ? startsOp(token, lexer)
+          : (startsDefinition(token, lexer) || startsSymbolOp(token, lexer)) &&
+                !(token.is(Word) && lexer.peek().is(LeftParen));
+  return startsIr && !isQuotedInLog(window, begin, token.begin, reach);
 }
 
 void ItemScanner::scanResources() {
@@ -207,7 +214,8 @@ void ItemScanner::scanResources() {
       return;
     }
   } while (!token.is(End, TokenKind::Comment) &&
-           !(token.startsLine && startsDefinition(token, lexer)));
+           !(token.startsLine && startsDefinition(token, lexer) &&
+             !lexer.peek().is(Colon)));
 }
 
 void ItemScanner::scanAliases() {
@@ -291,7 +299,7 @@ bool ItemScanner::endsHere() {
   if (token.is(String) && followsName && !token.startsLine)
     return false;
   return token.is(MetadataBegin) || startsAliasDefinition(token, lexer) ||
-         startsOp(token, lexer) || startsLog();
+         startsOp(token, lexer) || classifyLine() != LogKind::None;
 }
 
 /// Gives up on an unfinished item where the next definition plainly starts.
@@ -427,28 +435,8 @@ void ItemScanner::finish() {
   removeDuplicates(item.usedAliases);
   removeDuplicates(item.interfaceAliases);
   removeDuplicates(item.usedSymbols);
-
-  // The type that a constant must fit stands just before or after it.
-  constexpr Offset typeBytes = 512;
-  for (LargeConstant &constant : item.largeConstants) {
-    llvm::StringRef before = item.text.take_front(constant.range.begin);
-    llvm::StringRef after = item.text.substr(constant.range.end, typeBytes);
-    before = before.take_back(typeBytes);
-    constant.hash = llvm::stable_hash_combine(
-        llvm::xxh3_64bits(before.substr(before.rfind('\n') + 1)),
-        llvm::xxh3_64bits(constant.range.slice(item.text)),
-        llvm::xxh3_64bits(after.split('\n').first));
-  }
-
-  for (AliasDefinition &alias : item.aliases)
-    alias.hash = hashText(item, alias.range);
-  item.hash = item.interfaceHash = hashText(item, {0, end - begin});
-  if (item.body) {
-    item.isDefinition = true;
-    item.interfaceHash = llvm::stable_hash_combine(
-        hashText(item, {0, item.body->begin}),
-        hashText(item, {item.body->end, end - begin}));
-  }
+  item.isDefinition |= item.body.has_value();
+  computeHashes(item);
 }
 
 } // namespace
@@ -462,7 +450,7 @@ ItemRef scanItem(const SharedText &window, Offset position, bool startsFile) {
 
 ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile) {
   llvm::StringRef unindented = lead.text.rtrim(" \t");
-  if (item.hasResults || item.asksForSplit || item.kind == ItemKind::Log ||
+  if (item.hasResults || item.asksForSplit || item.isLog() ||
       lead.text.size() - unindented.size() != item.indent ||
       !(unindented.ends_with("\n") || (unindented.empty() && startsFile)))
     return nullptr;

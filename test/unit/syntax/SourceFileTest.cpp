@@ -1,7 +1,7 @@
-#include "analyses/source/SourceFile.h"
+#include "analyses/syntax/SourceFile.h"
 
 #include "analyses/source/ExpectedErrors.h"
-#include "analyses/source/Scanner.h"
+#include "analyses/syntax/Scanner.h"
 #include "test/fuzz/Describe.h"
 
 #include <gmock/gmock.h>

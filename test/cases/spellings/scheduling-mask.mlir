@@ -1,0 +1,6 @@
+// releases: main
+// reads as: rocdl.sched.barrier
+func.func @f() {
+  rocdl.sched.barrier none
+  return
+}
