@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Layers.cmake)
 
 add_subdirectory(analyses)
 add_subdirectory(server)

@@ -1,15 +1,26 @@
-add_subdirectory(planning)
+# Each folder is a layer, which may use those that it names and what they use.
+# docs/architecture.md says what each is for.
 
-add_library(MemlintAnalyses STATIC)
-memlint_configure(MemlintAnalyses)
-target_precompile_headers(MemlintAnalyses PRIVATE Precompiled.h)
-target_link_libraries(MemlintAnalyses
-  PUBLIC MemlintPlanning MLIR LLVM Threads::Threads)
+memlint_add_layer(common NO_MLIR)
+memlint_add_layer(packing NO_MLIR)
+memlint_add_layer(text NO_MLIR USES common)
+memlint_add_layer(syntax NO_MLIR USES text)
 
-add_subdirectory(syntax)
-add_subdirectory(source)
-add_subdirectory(buffers)
-add_subdirectory(rules)
-add_subdirectory(fixes)
-add_subdirectory(engine)
-add_subdirectory(ide)
+# These know IR, and nothing of text.
+memlint_add_layer(ops NAMES_DIALECTS USES common)
+memlint_add_layer(model USES ops)
+memlint_add_layer(symbolic USES model)
+memlint_add_layer(eligibility USES symbolic)
+memlint_add_layer(checks USES eligibility)
+memlint_add_layer(plan USES eligibility packing)
+
+memlint_add_layer(parse USES syntax ops)
+memlint_add_layer(placing USES checks plan parse)
+memlint_add_layer(fixes/edit USES placing)
+memlint_add_layer(fixes/frees USES fixes/edit)
+memlint_add_layer(fixes USES fixes/frees)
+memlint_add_layer(engine/cache USES placing)
+memlint_add_layer(engine/report USES engine/cache)
+memlint_add_layer(engine/fixing USES engine/report fixes)
+memlint_add_layer(engine USES engine/fixing)
+memlint_add_layer(ide USES engine)

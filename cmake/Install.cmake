@@ -16,7 +16,8 @@ install(FILES server/config/mlir-memlint.schema.json
 install(FILES docs/rules.md DESTINATION share/doc/mlir-memlint)
 
 set_target_properties(MemlintServer PROPERTIES EXPORT_NAME server)
-install(TARGETS MemlintServer MemlintAnalyses MemlintPlanning
+get_property(layers GLOBAL PROPERTY MEMLINT_LAYERS)
+install(TARGETS MemlintServer ${layers}
         EXPORT mlir-memlint-targets INCLUDES DESTINATION ${include_dir})
 install(FILES server/MemlintMain.h DESTINATION ${include_dir}/server)
 

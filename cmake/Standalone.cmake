@@ -18,7 +18,9 @@ add_executable(mlir-memlint-standalone EXCLUDE_FROM_ALL server/main.cpp)
 memlint_configure(mlir-memlint-standalone)
 memlint_reuse_precompiled_header(mlir-memlint-standalone)
 
-set(own_libraries MemlintServer MemlintAnalyses MemlintPlanning)
+get_property(own_libraries GLOBAL PROPERTY MEMLINT_LAYERS)
+list(REMOVE_ITEM own_libraries memlint-common)
+list(APPEND own_libraries MemlintServer)
 add_dependencies(mlir-memlint-standalone ${own_libraries})
 list(TRANSFORM own_libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_libraries(mlir-memlint-standalone PRIVATE

@@ -16,8 +16,3 @@ function(memlint_configure target)
     target_compile_options(${target} PUBLIC -fno-rtti)
   endif()
 endfunction()
-
-# For a target that includes MLIR's headers.
-function(memlint_reuse_precompiled_header target)
-  target_precompile_headers(${target} REUSE_FROM MemlintAnalyses)
-endfunction()

@@ -1,22 +1,31 @@
-add_library(MemlintServer STATIC)
+memlint_add_layer(worker USES parse)
+memlint_add_layer(config USES engine)
+memlint_add_layer(map USES placing)
+memlint_add_layer(lsp/protocol USES config worker)
+memlint_add_layer(lsp/handlers USES lsp/protocol ide map)
+memlint_add_layer(lsp USES lsp/handlers)
+memlint_add_layer(cli USES lsp)
+
+foreach(target IN ITEMS memlint-config memlint-cli)
+  target_link_libraries(${target} PRIVATE
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endforeach()
+
+add_library(MemlintServer STATIC MemlintMain.cpp)
 memlint_configure(MemlintServer)
 memlint_reuse_precompiled_header(MemlintServer)
-target_link_libraries(MemlintServer
-  PUBLIC MemlintAnalyses
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_compile_definitions(MemlintServer PRIVATE
-  MEMLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(MemlintServer PUBLIC memlint-cli)
 
-add_subdirectory(worker)
-add_subdirectory(config)
-add_subdirectory(map)
-add_subdirectory(lsp)
-add_subdirectory(cli)
+foreach(target IN ITEMS memlint-lsp memlint-cli MemlintServer)
+  target_compile_definitions(${target} PRIVATE
+    MEMLINT_VERSION="${PROJECT_VERSION}")
+endforeach()
 
 add_executable(mlir-memlint main.cpp)
 memlint_configure(mlir-memlint)
 memlint_reuse_precompiled_header(mlir-memlint)
 target_link_libraries(mlir-memlint PRIVATE MemlintServer)
+memlint_check_layers(mlir-memlint)
 add_custom_command(TARGET mlir-memlint POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:mlir-memlint>
           $<TARGET_FILE_DIR:mlir-memlint>/mlir-memlint-server)

@@ -1,4 +1,4 @@
-#include "analyses/source/Parser.h"
+#include "analyses/parse/Parser.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "server/MemlintMain.h"
 

@@ -26,14 +26,26 @@ function(memlint_add_python_tests folder)
 endfunction()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS unit/*.cpp)
+set(ir_tests ${unit_tests})
+set(ir_layers "/unit/(ops|model|symbolic|checks)/")
+list(FILTER ir_tests INCLUDE REGEX ${ir_layers})
+list(FILTER unit_tests EXCLUDE REGEX ${ir_layers})
 add_executable(memlint-unit-tests ${unit_tests})
 memlint_configure_test(memlint-unit-tests)
 target_precompile_headers(memlint-unit-tests PRIVATE
-  ${PROJECT_SOURCE_DIR}/analyses/Precompiled.h <gmock/gmock.h>)
+  <analyses/Precompiled.h> <gmock/gmock.h>)
 target_link_libraries(memlint-unit-tests PRIVATE
-  MemlintAnalyses $<TARGET_NAME_IF_EXISTS:MemlintServer>
+  MemlintServer
   GTest::gmock GTest::gtest_main)
 memlint_add_test(unit memlint-unit-tests)
+
+# The analyses of IR are tested with no text, parsing or protocol code.
+add_executable(memlint-ir-tests ${ir_tests})
+memlint_configure_test(memlint-ir-tests)
+target_precompile_headers(memlint-ir-tests REUSE_FROM memlint-unit-tests)
+target_link_libraries(memlint-ir-tests PRIVATE
+  memlint-checks GTest::gmock GTest::gtest_main)
+memlint_add_test(ir memlint-ir-tests)
 
 find_program(MEMLINT_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR}
              REQUIRED)

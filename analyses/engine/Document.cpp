@@ -1,11 +1,11 @@
 #include "analyses/engine/Document.h"
 
-#include "analyses/engine/FixAll.h"
-#include "analyses/engine/Report.h"
-#include "analyses/engine/Suppressions.h"
-#include "analyses/engine/Unbufferized.h"
-#include "analyses/engine/Validation.h"
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
+#include "analyses/engine/fixing/FixAll.h"
+#include "analyses/engine/fixing/Sieve.h"
+#include "analyses/engine/report/Report.h"
+#include "analyses/engine/report/Suppressions.h"
+#include "analyses/engine/report/Unbufferized.h"
 
 using namespace llvm;
 

@@ -4,10 +4,11 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_DOCUMENT_H
 #define MEMLINT_ANALYSES_ENGINE_DOCUMENT_H
 
-#include "analyses/engine/Diagnostic.h"
-#include "analyses/engine/Settings.h"
+#include "analyses/engine/cache/Environment.h"
+#include "analyses/engine/cache/Settings.h"
+#include "analyses/engine/report/Diagnostic.h"
 #include "analyses/fixes/Fixes.h"
-#include "analyses/source/Parser.h"
+#include "analyses/parse/Parser.h"
 #include "analyses/syntax/SourceFile.h"
 
 #include <functional>
@@ -19,18 +20,6 @@ namespace memlint {
 
 class FileAnalysis;
 class UnitAnalysis;
-
-/// How a document gets its work done. It has no bearing on the results.
-struct Environment {
-  /// Documents may share one. Its observer also hears of analysing and fixing.
-  std::shared_ptr<Parser> parser = std::make_shared<Parser>();
-  /// The most threads to use, the caller's included; 0 for one on each core.
-  /// None outlives the call that started it.
-  unsigned threads = 0;
-};
-
-/// Polled on the calling thread, before each unit that needs real work.
-using IsCancelled = std::function<bool()>;
 
 /// Call it from one thread at a time, with a stack of `parserStackBytes`.
 ///

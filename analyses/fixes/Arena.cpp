@@ -4,10 +4,10 @@
 // memref.dealloc %a : T          ...
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
-#include "analyses/buffers/Sizes.h"
-#include "analyses/fixes/ArenaLayout.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
+#include "analyses/model/Sizes.h"
+#include "analyses/plan/ArenaLayout.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,7 +18,7 @@ using namespace mlir;
 namespace memlint::fixes {
 
 static Region &getBody(const BufferFacts &facts) {
-  return facts.unit.getRoot()->getRegion(0);
+  return facts.getRoot()->getRegion(0);
 }
 
 /// Argument 0, if it is the kind of memref that can be this arena.
@@ -86,57 +86,54 @@ static void replaceWithView(Editor &editor, const Buffer &buffer,
 static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   const BufferFacts &facts = editor.facts;
   const PlanOptions &options = editor.context.options.plan;
-  Arena plan = layOut(facts, members, options.packing);
-  if (plan.fit != planning::Fit::Fits)
+  auto [requests, plan, alignment] = layOut(facts, members, options.packing);
+  if (plan.fit != packing::Fit::Fits)
     return refuse(llvm::formatv(
         "{0} in {1} bytes; the best takes {2}",
-        plan.fit == planning::Fit::Impossible ? "no plan fits"
-                                              : "no plan was found that fits",
-        options.packing.capacity.value_or(0), plan.bytes));
+        plan.fit == packing::Fit::Impossible ? "no plan fits"
+                                             : "no plan was found that fits",
+        options.packing.capacity.value_or(0), plan.height));
 
   std::string prefix = editor.reserveName("%arena"), name = prefix;
-  std::string type = formatFlatType(plan.bytes, "i8", members.memorySpace);
+  std::string type = formatFlatType(plan.height, "i8", members.memorySpace);
   Lines setUp;
   Value argument = options.mode == ArenaMode::Arg
                        ? findArenaArgument(facts, members.memorySpace)
                        : Value();
   if (argument) {
     if (std::optional<uint64_t> size = getByteSize(argument.getType());
-        size && *size < plan.bytes)
+        size && *size < plan.height)
       return refuse(
           llvm::formatv("argument 0 has {0} bytes, and the arena needs {1}",
-                        *size, plan.bytes));
+                        *size, plan.height));
     if (std::string obstacle =
-            editor.context.findObstacleInCallers(plan.bytes, plan.alignment);
+            editor.context.findObstacleInCallers(plan.height, alignment);
         !obstacle.empty())
       return refuse(obstacle);
     name = editor.getName(argument);
     type = editor.getType(argument);
   } else if (options.mode == ArenaMode::Global) {
-    if (plan.bytes > maxGlobalBytes)
+    if (plan.height > maxGlobalBytes)
       return refuse("a global of 2 GiB or more may not link");
-    setUp.push_back(
-        name + " = " +
-        declareGlobal(editor, "global_arena", type, plan.alignment));
+    setUp.push_back(name + " = " +
+                    declareGlobal(editor, "global_arena", type, alignment));
   } else {
     setUp.push_back(
         llvm::formatv("{0} = memref.alloc() {{alignment = {1} : i64} : {2}",
-                      name, plan.alignment, type));
+                      name, alignment, type));
   }
 
-  std::set<uint64_t> offsets;
-  for (const PlannedBuffer &buffer : plan.buffers)
-    offsets.insert(buffer.offset);
+  std::set<uint64_t> offsets(plan.offsets.begin(), plan.offsets.end());
   for (uint64_t offset : offsets)
     setUp.push_back(llvm::formatv("{0}_at_{1} = arith.constant {1} : index",
                                   prefix, offset));
   editor.insertBefore(findStart(facts, members), setUp);
 
   llvm::SetVector<const Group *> groups;
-  for (auto [buffer, slot] : llvm::zip(members.buffers, plan.buffers)) {
+  for (auto [buffer, offset] : llvm::zip(members.buffers, plan.offsets)) {
     replaceWithView(editor, *buffer,
                     llvm::formatv("memref.view {0}[{1}_at_{2}][] : {3}", name,
-                                  prefix, slot.offset, type));
+                                  prefix, offset, type));
     groups.insert(&facts.aliases.getGroup(*buffer));
   }
   for (const Group *group : groups)
@@ -162,14 +159,15 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   const Buffer *selected = nullptr;
   for (const Buffer &buffer : facts.aliases.getBuffers())
     if (!selected && BufferFacts::isHeapAlloc(buffer) &&
-        (isUnitSelected(facts, selection) ||
-         isSelected(facts, selection, buffer.op)))
+        (isUnitSelected(analysis, selection) ||
+         isSelected(analysis, selection, buffer.op)))
       selected = &buffer;
   if (!selected)
     return {};
 
-  Operation *root = facts.unit.getRoot();
-  std::vector<ArenaMembers> arenas = findArenaMembers(facts);
+  Operation *root = facts.getRoot();
+  std::vector<ArenaMembers> arenas =
+      findArenaMembers(analysis.getArenaEligibility());
   size_t count = 0;
   for (const ArenaMembers &members : arenas)
     count += members.buffers.size();
@@ -177,14 +175,15 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     // With nothing left but an arena, the job is done.
     if (llvm::any_of(facts.aliases.getBuffers(),
                      [&](const Buffer &buffer) {
-                       return !facts.getArenaObstacle(buffer);
+                       return !analysis.getArenaEligibility().getObstacle(
+                           buffer);
                      }) &&
         !selection)
       return {};
-    return {makeRefusal(facts, FixId::Arena, "Pack buffers into an arena", root,
-                        "no alloc is eligible; for " +
-                            facts.getName(selected->value) + ", " +
-                            getSkipReason(facts, *selected))};
+    return {makeRefusal(
+        analysis, FixId::Arena, "Pack buffers into an arena", root,
+        "no alloc is eligible; for " + facts.getName(selected->value) + ", " +
+            getSkipReason(analysis.getArenaEligibility(), *selected))};
   }
 
   std::string title = llvm::formatv(
@@ -195,9 +194,9 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
           : "");
   if (std::string obstacle = findModeObstacle(facts, context, arenas);
       !obstacle.empty())
-    return {makeRefusal(facts, FixId::Arena, title, root, obstacle)};
+    return {makeRefusal(analysis, FixId::Arena, title, root, obstacle)};
   Proposal proposal =
-      makeProposal(facts, context, FixId::Arena, title, root,
+      makeProposal(analysis, context, FixId::Arena, title, root,
                    [arenas](Editor &editor) -> llvm::Error {
                      for (const ArenaMembers &members : arenas)
                        if (llvm::Error error = addArena(editor, members))
@@ -206,12 +205,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                    });
   for (const ArenaMembers &members : arenas)
     for (const Buffer *buffer : members.buffers)
-      resolveLeak(facts, proposal, *buffer);
+      resolveLeak(analysis, proposal, *buffer);
   return {std::move(proposal)};
 }
 
-const Fix arena{
-    FixId::Arena, "arena", false,
+const FixFor<FixId::Arena> arena{
+    "arena", false,
     "Replaces a function's eligible allocs with views of one arena.", propose};
 
 } // namespace memlint::fixes

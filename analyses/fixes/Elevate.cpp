@@ -4,9 +4,9 @@
 //   ...                            ...
 //   memref.dealloc %a : T
 
-#include "analyses/buffers/Sizes.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
+#include "analyses/model/Sizes.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -23,11 +23,11 @@ static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
     return Obstacle{std::move(reason), &buffer, buffer.op};
   };
   if (hasRole(buffer.op, Role::Alloc)) {
-    if (std::optional<Obstacle> obstacle = facts.findSizeObstacle(buffer))
+    if (std::optional<Obstacle> obstacle = findSizeObstacle(buffer))
       return obstacle;
     if (getByteSize(buffer.value.getType()) > maxGlobalBytes)
       return because("has 2 GiB or more, so a global may not link");
-    if (buffer.op->getParentOp() != facts.unit.getRoot())
+    if (buffer.op->getParentOp() != facts.getRoot())
       return because("is not directly in the function's body");
     if (facts.timeline.getLoop(buffer.getBlock()))
       return because("is in a block on a cycle");
@@ -35,8 +35,8 @@ static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
       return because("is empty, so a global may share its address");
   }
   std::optional<Obstacle> obstacle =
-      facts.findLifetimeObstacle(buffer, context.options.unsafe);
-  if (obstacle && !facts.findLifetimeObstacle(buffer, /*mayEscape=*/true))
+      findLifetimeObstacle(facts, buffer, context.options.unsafe);
+  if (obstacle && !findLifetimeObstacle(facts, buffer, /*mayEscape=*/true))
     obstacle->reason += "; only an unsafe fix elevates it";
   if (std::string callback = findCallbackDuring(facts, context, buffer);
       !obstacle && !callback.empty() && !context.options.unsafe)
@@ -50,7 +50,7 @@ static std::optional<Obstacle> findObstacle(const BufferFacts &facts,
   for (const Buffer *buffer : group.buffers)
     if (auto obstacle = findOwnObstacle(facts, context, *buffer))
       return obstacle;
-  return facts.findFreeObstacle(group);
+  return findFreeObstacle(facts, group);
 }
 
 static void elevateAlloc(Editor &editor, Operation *alloc) {
@@ -80,14 +80,14 @@ static void elevateAlloc(Editor &editor, Operation *alloc) {
                     llvm::iterator_range(strides), attributes, flat, written));
 }
 
-static Proposal elevateGroups(const BufferFacts &facts, FixContext &context,
+static Proposal elevateGroups(const UnitAnalysis &analysis, FixContext &context,
                               const std::vector<const Group *> &groups,
                               const std::string &title, Operation *target) {
   SmallVector<const Buffer *> buffers;
   for (const Group *group : groups)
     llvm::append_range(buffers, group->buffers);
   llvm::sort(buffers);
-  Proposal proposal = makeProposal(facts, context, FixId::Elevate, title,
+  Proposal proposal = makeProposal(analysis, context, FixId::Elevate, title,
                                    target, [=](Editor &editor) {
                                      for (const Buffer *buffer : buffers)
                                        elevateAlloc(editor, buffer->op);
@@ -96,7 +96,7 @@ static Proposal elevateGroups(const BufferFacts &facts, FixContext &context,
                                      return llvm::Error::success();
                                    });
   for (const Buffer *buffer : buffers)
-    resolveLeak(facts, proposal, *buffer);
+    resolveLeak(analysis, proposal, *buffer);
   return proposal;
 }
 
@@ -121,7 +121,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     }
     for (const Buffer *buffer :
          llvm::make_filter_range(group.buffers, isAlloc)) {
-      if (!isSelected(facts, selection, buffer->op) ||
+      if (!isSelected(analysis, selection, buffer->op) ||
           (isEligible && !selection))
         continue;
       std::string title =
@@ -131,14 +131,15 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
           caveat.str();
       if (isEligible) {
         proposals.push_back(
-            elevateGroups(facts, context, {&group}, title, buffer->op));
+            elevateGroups(analysis, context, {&group}, title, buffer->op));
         break;
       }
       std::optional<Obstacle> own = findOwnObstacle(facts, context, *buffer);
-      proposals.push_back(makeRefusal(
-          facts, FixId::Elevate, title, buffer->op,
-          unitObstacle.empty() ? facts.describe(*buffer, own ? *own : *obstacle)
-                               : unitObstacle));
+      proposals.push_back(
+          makeRefusal(analysis, FixId::Elevate, title, buffer->op,
+                      unitObstacle.empty()
+                          ? describe(facts, *buffer, own ? *own : *obstacle)
+                          : unitObstacle));
     }
   }
 
@@ -147,21 +148,21 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                             return proposal.refusal.empty();
                           });
   if (count != 0 && !isOfferedAlready &&
-      (isUnitSelected(facts, selection) || !proposals.empty()))
+      (isUnitSelected(analysis, selection) || !proposals.empty()))
     proposals.push_back(elevateGroups(
-        facts, context, eligible,
+        analysis, context, eligible,
         (count == 1
              ? "Elevate " + facts.getName(eligible[0]->buffers[0]->value) +
                    " to a global"
              : "Elevate all " + std::to_string(count) +
                    " eligible allocs to globals") +
             caveat.str(),
-        facts.unit.getRoot()));
+        facts.getRoot()));
   return proposals;
 }
 
-const Fix elevate{FixId::Elevate, "elevate", false,
-                  "Replaces an alloc with a new private, uninitialized global.",
-                  propose};
+const FixFor<FixId::Elevate> elevate{
+    "elevate", false,
+    "Replaces an alloc with a new private, uninitialized global.", propose};
 
 } // namespace memlint::fixes

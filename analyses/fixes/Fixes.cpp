@@ -4,14 +4,12 @@
 
 namespace memlint {
 
-llvm::ArrayRef<const Fix *> getFixes() {
-  using namespace fixes;
-  static const Fix *const table[] = {
-      &insertDealloc,   &removeDealloc, &sinkDealloc,
-      &removeDeadAlloc, &removeClone,   &freeEarly,
-      &hoist,           &arena,         &elevate};
-  return table;
-}
+static constexpr const Fix *table[] = {
+#define FIX(id, object) &fixes::object,
+#include "analyses/fixes/Fixes.def"
+};
+
+llvm::ArrayRef<const Fix *> getFixes() { return table; }
 
 const Fix &getFix(FixId id) { return *getFixes()[size_t(id)]; }
 

@@ -3,7 +3,7 @@
 // memref.dealloc %a : T          other work
 
 #include "analyses/fixes/Proposals.h"
-#include "analyses/fixes/release/MovableFree.h"
+#include "analyses/fixes/frees/MovableFree.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -33,7 +33,7 @@ static std::string findObstacle(const BufferFacts &facts,
   if (buffer.reach.addressTaken || buffer.reach.compared)
     return name + " has its address observed";
   if (facts.findUntimedUse(buffer))
-    return name + facts.blameUntimedUse(buffer, " may still be in use by ");
+    return name + blameUntimedUse(facts, buffer, " may still be in use by ");
   if (buffer.visibility == Visibility::Workgroup)
     return name + " may still be in use by another thread";
   return "";
@@ -68,7 +68,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   for (const FreeSite &site : facts.aliases.getFrees()) {
     std::optional<MovableFree> free = getMovableFree(site);
     if (!free || site.op->getNumOperands() != 1 ||
-        !isSelected(facts, selection, site.op))
+        !isSelected(analysis, selection, site.op))
       continue;
     Value name = facts.model.stripViews(site.value);
     if (!isa<BaseMemRefType>(name.getType()))
@@ -89,17 +89,19 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
         obstacle = findObstacle(facts, *origin);
     proposals.push_back(
         obstacle.empty()
-            ? makeProposal(facts, context, FixId::FreeEarly, title, site.op,
+            ? makeProposal(analysis, context, FixId::FreeEarly, title, site.op,
                            [=](Editor &editor) {
                              moveFree(editor, *free, anchor, name);
                              return llvm::Error::success();
                            })
-            : makeRefusal(facts, FixId::FreeEarly, title, site.op, obstacle));
+            : makeRefusal(analysis, FixId::FreeEarly, title, site.op,
+                          obstacle));
   }
   return proposals;
 }
 
-const Fix freeEarly{FixId::FreeEarly, "free-early", false,
-                    "Moves a free up to just after the last use.", propose};
+const FixFor<FixId::FreeEarly> freeEarly{
+    "free-early", false, "Moves a free up to just after the last use.",
+    propose};
 
 } // namespace memlint::fixes

@@ -10,7 +10,7 @@ namespace memlint {
 
 std::string findObstacleToGlobals(const BufferFacts &facts,
                                   const FixContext &context) {
-  if (!isa<FunctionOpInterface>(facts.unit.getRoot()))
+  if (!isa<FunctionOpInterface>(facts.getRoot()))
     return "it is not in a function";
   if (!context.isInBuiltinModule)
     return "the nearest symbol table is not a 'builtin.module'";
@@ -19,7 +19,7 @@ std::string findObstacleToGlobals(const BufferFacts &facts,
   if (context.isCalledConcurrently)
     return "the function is called from a parallel region";
   // A coroutine's calls overlap.
-  if (facts.model.getSuspension() || isAsyncFunction(facts.unit.getRoot()))
+  if (facts.model.getSuspension() || isAsyncFunction(facts.getRoot()))
     return "the function runs asynchronously";
   return "";
 }
@@ -28,7 +28,7 @@ std::string findCallbackDuring(const BufferFacts &facts,
                                const FixContext &context,
                                const Buffer &buffer) {
   return context.isCallableFromOutside
-             ? facts.findCallback(facts.getLifetime(buffer))
+             ? findCallback(facts, facts.getLifetime(buffer))
              : "";
 }
 

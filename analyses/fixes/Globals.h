@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_FIXES_GLOBALS_H
 #define MEMLINT_ANALYSES_FIXES_GLOBALS_H
 
-#include "analyses/fixes/Editor.h"
+#include "analyses/fixes/edit/Editor.h"
 
 namespace memlint {
 

@@ -4,7 +4,7 @@
 //   memref.dealloc %a : T        }
 // }                              memref.dealloc %a : T
 
-#include "analyses/buffers/Hoisting.h"
+#include "analyses/eligibility/Hoisting.h"
 #include "analyses/fixes/Proposals.h"
 
 using namespace mlir;
@@ -13,7 +13,7 @@ namespace memlint::fixes {
 
 static llvm::Error hoistAlloc(Editor &editor, const Buffer &buffer,
                               const Hoisting &hoisting) {
-  const ParsedUnit &unit = editor.facts.unit;
+  const ParsedUnit &unit = editor.unit;
   DenseMap<Value, std::string> newNames;
   Lines moved;
   for (Operation *op : hoisting.moved) {
@@ -61,31 +61,31 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   const BufferFacts &facts = analysis.getFacts();
   std::vector<Proposal> proposals;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
-    std::optional<Hoisting> hoisting = isSelected(facts, selection, buffer.op)
-                                           ? findHoisting(facts, buffer)
-                                           : std::nullopt;
+    std::optional<Hoisting> hoisting =
+        isSelected(analysis, selection, buffer.op) ? findHoisting(facts, buffer)
+                                                   : std::nullopt;
     if (!hoisting)
       continue;
     std::string title =
         "Hoist " + facts.getName(buffer.value) + " out of the loop";
     if (!hoisting->loop) {
-      proposals.push_back(makeRefusal(facts, FixId::Hoist, title, buffer.op,
+      proposals.push_back(makeRefusal(analysis, FixId::Hoist, title, buffer.op,
                                       "it " + hoisting->refusal));
       continue;
     }
     proposals.push_back(
-        makeProposal(facts, context, FixId::Hoist, title, buffer.op,
+        makeProposal(analysis, context, FixId::Hoist, title, buffer.op,
                      [&buffer, hoisting](Editor &editor) {
                        return hoistAlloc(editor, buffer, *hoisting);
                      }));
     proposals.back().resolves.emplace_back(Code::AllocInLoop,
-                                           facts.getRange(buffer.op));
+                                           analysis.getRange(buffer.op));
   }
   return proposals;
 }
 
-const Fix hoist{FixId::Hoist, "hoist", false,
-                "Moves an alloc and its free out of a sequential loop.",
-                propose};
+const FixFor<FixId::Hoist> hoist{
+    "hoist", false, "Moves an alloc and its free out of a sequential loop.",
+    propose};
 
 } // namespace memlint::fixes

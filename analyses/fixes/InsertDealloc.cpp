@@ -3,7 +3,7 @@
 //                                memref.dealloc %a : T
 
 #include "analyses/fixes/Proposals.h"
-#include "analyses/fixes/release/Release.h"
+#include "analyses/fixes/frees/PlaceFrees.h"
 
 using namespace mlir;
 
@@ -30,28 +30,28 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
     if (!facts.getVerdict(buffer).leaks || covered.contains(&buffer) ||
         facts.model.isScratch(buffer.value) ||
-        !isSelected(facts, selection, buffer.op))
+        !isSelected(analysis, selection, buffer.op))
       continue;
     if (!owners)
       owners = std::make_shared<Owners>(facts);
     SmallVector<const Buffer *> family = owners->getFamily(&buffer, false);
     covered.insert_range(family);
     proposals.push_back(makeProposal(
-        facts, context, FixId::InsertDealloc,
+        analysis, context, FixId::InsertDealloc,
         "Free " + facts.getName(buffer.value) +
             (facts.getVerdict(buffer).isReleased ? " on the paths that leak it"
                                                  : " after its last use"),
         buffer.op,
         [=](Editor &editor) { return freeFamily(editor, *owners, family); }));
     for (const Buffer *member : family)
-      resolveLeak(facts, proposals.back(), *member);
+      resolveLeak(analysis, proposals.back(), *member);
     notePresumption(facts, proposals.back(), owners->getInvolved(family));
   }
   return proposals;
 }
 
-const Fix insertDealloc{FixId::InsertDealloc, "insert-dealloc", true,
-                        "Frees a leaked buffer on exactly the paths that leak.",
-                        propose};
+const FixFor<FixId::InsertDealloc> insertDealloc{
+    "insert-dealloc", true,
+    "Frees a leaked buffer on exactly the paths that leak.", propose};
 
 } // namespace memlint::fixes

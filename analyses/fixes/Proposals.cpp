@@ -1,5 +1,8 @@
 #include "analyses/fixes/Proposals.h"
 
+#include "analyses/checks/Rules.h"
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace memlint::fixes {
@@ -10,29 +13,30 @@ static bool isNear(StringRef text, TextRange range, TextRange selection) {
   return range.touches(selection);
 }
 
-bool isSelected(const BufferFacts &facts, Selection selection, Operation *op) {
+bool isSelected(const UnitAnalysis &analysis, Selection selection,
+                Operation *op) {
   if (!selection)
     return true;
-  TextRange range = facts.getRange(op);
-  if (std::optional<TextRange> loc = facts.unit.getLocRange(op);
+  TextRange range = analysis.getRange(op);
+  if (std::optional<TextRange> loc = analysis.getUnit().getLocRange(op);
       loc && op->getNumRegions() == 0)
     range.end = loc->end;
-  return isNear(facts.unit.getText(), range, *selection);
+  return isNear(analysis.getUnit().getText(), range, *selection);
 }
 
-bool isUnitSelected(const BufferFacts &facts, Selection selection) {
+bool isUnitSelected(const UnitAnalysis &analysis, Selection selection) {
   return !selection ||
-         selection->begin <= facts.unit.getText().find_first_of("\r\n");
+         selection->begin <= analysis.getUnit().getText().find_first_of("\r\n");
 }
 
-Proposal makeProposal(const BufferFacts &facts, FixContext &context, FixId id,
-                      std::string title, Operation *target,
+Proposal makeProposal(const UnitAnalysis &analysis, FixContext &context,
+                      FixId id, std::string title, Operation *target,
                       std::function<llvm::Error(Editor &)> edit) {
-  Proposal proposal{id, std::move(title), facts.getRange(target)};
+  Proposal proposal{id, std::move(title), analysis.getRange(target)};
   proposal.build =
-      [&facts, &context,
+      [&analysis, &context,
        edit = std::move(edit)]() -> llvm::Expected<std::vector<TextEdit>> {
-    Editor editor(facts, context);
+    Editor editor(analysis, context);
     if (llvm::Error error = edit(editor))
       return error;
     return editor.finish();
@@ -40,9 +44,10 @@ Proposal makeProposal(const BufferFacts &facts, FixContext &context, FixId id,
   return proposal;
 }
 
-Proposal makeRefusal(const BufferFacts &facts, FixId id, std::string title,
+Proposal makeRefusal(const UnitAnalysis &analysis, FixId id, std::string title,
                      Operation *target, std::string reason) {
-  return {id, std::move(title), facts.getRange(target), {}, std::move(reason)};
+  return {
+      id, std::move(title), analysis.getRange(target), {}, std::move(reason)};
 }
 
 void notePresumption(const BufferFacts &facts, Proposal &proposal,
@@ -59,19 +64,18 @@ void notePresumption(const BufferFacts &facts, Proposal &proposal,
   }
 }
 
-Code getCode(FaultKind kind) {
-  return kind == FaultKind::DoubleFree    ? Code::DoubleFree
-         : kind == FaultKind::InvalidFree ? Code::InvalidFree
-                                          : Code::UseAfterFree;
+bool answers(FixId id, const Fault &fault) {
+  return llvm::is_contained(llvm::split(getRule(fault.code).fixes, ' '),
+                            getFix(id).name);
 }
 
-void resolveLeak(const BufferFacts &facts, Proposal &proposal,
+void resolveLeak(const UnitAnalysis &analysis, Proposal &proposal,
                  const Buffer &buffer) {
-  const BufferVerdict &verdict = facts.getVerdict(buffer);
+  const BufferVerdict &verdict = analysis.getFacts().getVerdict(buffer);
   if (verdict.leaks)
     proposal.resolves.emplace_back(verdict.isReleased ? Code::LeakOnPath
                                                       : Code::MissingDealloc,
-                                   facts.getRange(buffer.op));
+                                   analysis.getRange(buffer.op));
 }
 
 } // namespace memlint::fixes

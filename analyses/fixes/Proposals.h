@@ -1,30 +1,39 @@
-// The fixes that Fixes.cpp lists, and what they share to make proposals.
+// The fixes that Fixes.def lists, and what they share to make proposals.
 
 #ifndef MEMLINT_ANALYSES_FIXES_PROPOSALS_H
 #define MEMLINT_ANALYSES_FIXES_PROPOSALS_H
 
-#include "analyses/fixes/Editor.h"
+#include "analyses/fixes/Fixes.h"
+#include "analyses/fixes/edit/Editor.h"
 
 namespace memlint::fixes {
 
-extern const Fix insertDealloc, removeDealloc, sinkDealloc, removeDeadAlloc,
-    removeClone, freeEarly, hoist, arena, elevate;
+/// Its type ties a fix to its row of the table.
+template <FixId ownId>
+struct FixFor : Fix {
+  constexpr FixFor(llvm::StringRef name, bool isRepair, llvm::StringRef summary,
+                   decltype(Fix::propose) propose)
+      : Fix{ownId, name, isRepair, summary, propose} {}
+};
+
+#define FIX(id, object) extern const FixFor<FixId::id> object;
+#include "analyses/fixes/Fixes.def"
 
 using Selection = std::optional<TextRange>;
 
 /// With no selection, every op is selected.
-bool isSelected(const BufferFacts &facts, Selection selection,
+bool isSelected(const UnitAnalysis &analysis, Selection selection,
                 mlir::Operation *op);
 
 /// Whether the selection is on the line of the unit's name, or is absent.
-bool isUnitSelected(const BufferFacts &facts, Selection selection);
+bool isUnitSelected(const UnitAnalysis &analysis, Selection selection);
 
 /// `edit` runs when the edits are wanted, and may refuse even then.
-Proposal makeProposal(const BufferFacts &facts, FixContext &context, FixId id,
-                      std::string title, mlir::Operation *target,
+Proposal makeProposal(const UnitAnalysis &analysis, FixContext &context,
+                      FixId id, std::string title, mlir::Operation *target,
                       std::function<llvm::Error(Editor &)> edit);
 
-Proposal makeRefusal(const BufferFacts &facts, FixId id, std::string title,
+Proposal makeRefusal(const UnitAnalysis &analysis, FixId id, std::string title,
                      mlir::Operation *target, std::string reason);
 
 /// Marks the repair as not safe, and says so in its title, if one of the
@@ -32,11 +41,11 @@ Proposal makeRefusal(const BufferFacts &facts, FixId id, std::string title,
 void notePresumption(const BufferFacts &facts, Proposal &proposal,
                      llvm::ArrayRef<const Buffer *> buffers);
 
-/// The code of an error that a repair can resolve.
-Code getCode(FaultKind kind);
+/// Whether the rule behind the fault names this fix among its answers.
+bool answers(FixId id, const Fault &fault);
 
 /// Lists the buffer's leak, if it has one, among what the proposal resolves.
-void resolveLeak(const BufferFacts &facts, Proposal &proposal,
+void resolveLeak(const UnitAnalysis &analysis, Proposal &proposal,
                  const Buffer &buffer);
 
 } // namespace memlint::fixes

@@ -2,7 +2,7 @@
 // memref.dealloc %a : T                  =>   return %a : T
 // return %b : T
 
-#include "analyses/buffers/Waste.h"
+#include "analyses/eligibility/Waste.h"
 #include "analyses/fixes/Proposals.h"
 
 using namespace mlir;
@@ -16,7 +16,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   // Each merge changes what is safe for the other clones of those buffers.
   DenseSet<Value> merged;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
-    const FreeSite *free = isSelected(facts, selection, buffer.op)
+    const FreeSite *free = isSelected(analysis, selection, buffer.op)
                                ? findFreeOfRedundantClone(facts, buffer)
                                : nullptr;
     if (!free || !merged.insert(buffer.op->getOperand(0)).second)
@@ -24,7 +24,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     Value source = buffer.op->getOperand(0);
     merged.insert(buffer.value);
     proposals.push_back(makeProposal(
-        facts, context, FixId::RemoveClone,
+        analysis, context, FixId::RemoveClone,
         "Use " + facts.getName(source) + " in place of its clone " +
             facts.getName(buffer.value),
         buffer.op, [&buffer, free, source](Editor &editor) {
@@ -34,12 +34,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
           return llvm::Error::success();
         }));
     proposals.back().resolves.emplace_back(Code::RedundantClone,
-                                           facts.getRange(buffer.op));
+                                           analysis.getRange(buffer.op));
   }
   return proposals;
 }
 
-const Fix removeClone{FixId::RemoveClone, "remove-clone", false,
-                      "Merges a clone with its source.", propose};
+const FixFor<FixId::RemoveClone> removeClone{
+    "remove-clone", false, "Merges a clone with its source.", propose};
 
 } // namespace memlint::fixes

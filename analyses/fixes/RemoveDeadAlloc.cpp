@@ -2,7 +2,7 @@
 // linalg.fill ins(%x) outs(%a)   =>   (nothing)
 // memref.dealloc %a : T
 
-#include "analyses/buffers/Waste.h"
+#include "analyses/eligibility/Waste.h"
 #include "analyses/fixes/Proposals.h"
 
 using namespace mlir;
@@ -14,13 +14,13 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   const BufferFacts &facts = analysis.getFacts();
   std::vector<Proposal> proposals;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
-    auto dead = isSelected(facts, selection, buffer.op)
+    auto dead = isSelected(analysis, selection, buffer.op)
                     ? findDeadOps(facts, buffer)
                     : std::nullopt;
     if (!dead)
       continue;
     proposals.push_back(makeProposal(
-        facts, context, FixId::RemoveDeadAlloc,
+        analysis, context, FixId::RemoveDeadAlloc,
         "Remove " + facts.getName(buffer.value) + " and the writes to it",
         buffer.op, [&buffer, dead](Editor &editor) {
           editor.erase(buffer.op);
@@ -30,12 +30,13 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
           return llvm::Error::success();
         }));
     proposals.back().resolves.emplace_back(Code::DeadAlloc,
-                                           facts.getRange(buffer.op));
+                                           analysis.getRange(buffer.op));
   }
   return proposals;
 }
 
-const Fix removeDeadAlloc{FixId::RemoveDeadAlloc, "remove-dead-alloc", false,
-                          "Drops a buffer that is only written.", propose};
+const FixFor<FixId::RemoveDeadAlloc> removeDeadAlloc{
+    "remove-dead-alloc", false, "Drops a buffer that is only written.",
+    propose};
 
 } // namespace memlint::fixes

@@ -1,8 +1,8 @@
 // memref.dealloc %a : T     =>   memref.dealloc %a : T
 // memref.dealloc %a : T
 
-#include "analyses/buffers/Forwarding.h"
 #include "analyses/fixes/Proposals.h"
+#include "analyses/model/Forwarding.h"
 
 using namespace mlir;
 
@@ -16,18 +16,18 @@ static bool hasOtherExit(Operation *exit, Operation *root) {
 
 /// The free that is wrong on every path, if that is the fault's cause.
 static Operation *findWrongFree(const BufferFacts &facts, const Fault &fault) {
-  if (fault.kind == FaultKind::DoubleFree ||
-      fault.kind == FaultKind::InvalidFree)
+  if (!answers(FixId::RemoveDealloc, fault))
+    return nullptr;
+  if (fault.event == Event::Free)
     return facts.ownership.usefulFrees.contains(fault.op) ? nullptr : fault.op;
 
   // The caller owns what is returned. But a function that frees it on some
   // paths only may have another way to tell its caller so.
   Operation *free = fault.freedBy;
-  if (fault.kind != FaultKind::UseAfterFree || !free ||
-      !facts.model.hasEffect(fault.op, Effect::Return) ||
-      free->getNumOperands() != 1 || !fault.isUnconditional ||
+  if (fault.event != Event::Return || !free || free->getNumOperands() != 1 ||
+      !fault.isUnconditional ||
       !fault.op->getBlock()->findAncestorOpInBlock(*free) ||
-      hasOtherExit(fault.op, facts.unit.getRoot()))
+      hasOtherExit(fault.op, facts.getRoot()))
     return nullptr;
   Value freed = facts.model.stripViews(free->getOperand(0));
   return freed == facts.model.stripViews(fault.value) ? free : nullptr;
@@ -47,26 +47,27 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   for (const Fault &fault : facts.ownership.faults) {
     Operation *free = findWrongFree(facts, fault);
     if (!free || !doesNothingButFree(free) ||
-        !(isSelected(facts, selection, fault.op) ||
-          isSelected(facts, selection, free)))
+        !(isSelected(analysis, selection, fault.op) ||
+          isSelected(analysis, selection, free)))
       continue;
     auto [entry, isNew] = indices.try_emplace(free, proposals.size());
     if (isNew)
       proposals.push_back(makeProposal(
-          facts, context, FixId::RemoveDealloc,
+          analysis, context, FixId::RemoveDealloc,
           (free == fault.op ? "Remove this free of " : "Remove the free of ") +
               facts.getName(fault.value),
           free, [free](Editor &editor) {
             editor.erase(free);
             return llvm::Error::success();
           }));
-    proposals[entry->second].resolves.emplace_back(getCode(fault.kind),
-                                                   facts.getRange(fault.op));
+    proposals[entry->second].resolves.emplace_back(fault.code,
+                                                   analysis.getRange(fault.op));
   }
   return proposals;
 }
 
-const Fix removeDealloc{FixId::RemoveDealloc, "remove-dealloc", true,
-                        "Removes a free that is wrong on every path.", propose};
+const FixFor<FixId::RemoveDealloc> removeDealloc{
+    "remove-dealloc", true, "Removes a free that is wrong on every path.",
+    propose};
 
 } // namespace memlint::fixes

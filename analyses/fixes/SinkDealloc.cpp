@@ -1,10 +1,10 @@
 // memref.dealloc %a : T     =>   use(%a)
 // use(%a)                        memref.dealloc %a : T
 
-#include "analyses/buffers/Waits.h"
 #include "analyses/fixes/Proposals.h"
-#include "analyses/fixes/release/MovableFree.h"
-#include "analyses/fixes/release/Release.h"
+#include "analyses/fixes/frees/MovableFree.h"
+#include "analyses/fixes/frees/PlaceFrees.h"
+#include "analyses/model/Waits.h"
 
 using namespace mlir;
 
@@ -55,7 +55,7 @@ static std::optional<Sinking> findSinking(const BufferFacts &facts,
   for (const FreeSite *site : facts.aliases.getGroup(buffer).frees) {
     std::optional<MovableFree> free =
         site->op == fault.freedBy ? getMovableFree(*site) : std::nullopt;
-    if (!free || fault.kind != FaultKind::UseAfterFree ||
+    if (!free || fault.event == Event::Free ||
         !facts.timeline.getSpan(free->op->getBlock())
              .contains(buffer.reach.lastUse.time) ||
         (fault.loop && !fault.loop->isAncestor(buffer.op)))
@@ -79,18 +79,18 @@ static llvm::Error sinkForFault(Editor &editor, const Owners &owners,
 
 /// Whether moving frees, and not removing one, is the way to mend the fault.
 static bool needsSinking(const BufferFacts &facts, const Fault &fault) {
-  if (!fault.buffer || facts.model.isScratch(fault.buffer->value))
+  if (!answers(FixId::SinkDealloc, fault) || !fault.buffer ||
+      facts.model.isScratch(fault.buffer->value))
     return false;
-  if (fault.kind == FaultKind::DoubleFree)
+  if (fault.event == Event::Free)
     return facts.ownership.usefulFrees.contains(fault.op);
-  return fault.kind == FaultKind::UseAfterFree &&
-         !(fault.isUnconditional &&
-           facts.model.hasEffect(fault.op, Effect::Return));
+  return !(fault.isUnconditional && fault.event == Event::Return);
 }
 
-static Proposal sinkIntoBlock(const BufferFacts &facts, FixContext &context,
+static Proposal sinkIntoBlock(const UnitAnalysis &analysis, FixContext &context,
                               const std::shared_ptr<const Owners> &owners,
                               const Buffer &buffer) {
+  const BufferFacts &facts = analysis.getFacts();
   std::string title =
       "Free " + facts.getName(buffer.value) + " in the block of its alloc";
   const BufferVerdict &verdict = facts.getVerdict(buffer);
@@ -103,14 +103,15 @@ static Proposal sinkIntoBlock(const BufferFacts &facts, FixContext &context,
   else if (verdict.isUndecided && !verdict.hasError)
     obstacle = "it is freed in a way that could not be checked";
   if (!obstacle.empty())
-    return makeRefusal(facts, FixId::SinkDealloc, title, buffer.op, obstacle);
+    return makeRefusal(analysis, FixId::SinkDealloc, title, buffer.op,
+                       obstacle);
   Proposal proposal =
-      makeProposal(facts, context, FixId::SinkDealloc, title, buffer.op,
+      makeProposal(analysis, context, FixId::SinkDealloc, title, buffer.op,
                    [&buffer, owners](Editor &editor) {
                      return replaceFrees(editor, *owners, buffer);
                    });
   proposal.resolves.emplace_back(Code::CrossBlockDealloc,
-                                 facts.getRange(buffer.op));
+                                 analysis.getRange(buffer.op));
   notePresumption(facts, proposal, owners->getInvolved(&buffer));
   return proposal;
 }
@@ -129,19 +130,19 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   };
   for (const Fault &fault : facts.ownership.faults) {
     if (!needsSinking(facts, fault) ||
-        !(isSelected(facts, selection, fault.op) ||
-          (fault.freedBy && isSelected(facts, selection, fault.freedBy))) ||
+        !(isSelected(analysis, selection, fault.op) ||
+          (fault.freedBy && isSelected(analysis, selection, fault.freedBy))) ||
         !groups.insert(fault.buffer->group).second)
       continue;
     proposals.push_back(
-        makeProposal(facts, context, FixId::SinkDealloc,
+        makeProposal(analysis, context, FixId::SinkDealloc,
                      "Free " + facts.getName(fault.buffer->value) +
                          " once, below its last use",
                      fault.op, [&fault, owners = getOwners()](Editor &editor) {
                        return sinkForFault(editor, *owners, fault);
                      }));
-    proposals.back().resolves.emplace_back(getCode(fault.kind),
-                                           facts.getRange(fault.op));
+    proposals.back().resolves.emplace_back(fault.code,
+                                           analysis.getRange(fault.op));
     // A free that only moves later was the program's own, whatever others do.
     SmallVector<const Buffer *> involved =
         getOwners()->getInvolved(fault.buffer);
@@ -153,14 +154,15 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
 
   for (const Buffer &buffer : facts.aliases.getBuffers())
     if (facts.findCrossBlockFree(buffer) &&
-        isSelected(facts, selection, buffer.op) &&
+        isSelected(analysis, selection, buffer.op) &&
         groups.insert(buffer.group).second)
-      proposals.push_back(sinkIntoBlock(facts, context, getOwners(), buffer));
+      proposals.push_back(
+          sinkIntoBlock(analysis, context, getOwners(), buffer));
   return proposals;
 }
 
-const Fix sinkDealloc{
-    FixId::SinkDealloc, "sink-dealloc", true,
+const FixFor<FixId::SinkDealloc> sinkDealloc{
+    "sink-dealloc", true,
     "Moves a free below the last use, or into the alloc's block.", propose};
 
 } // namespace memlint::fixes

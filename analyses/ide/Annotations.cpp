@@ -1,8 +1,9 @@
 #include "analyses/ide/Annotations.h"
 
-#include "analyses/buffers/BufferFacts.h"
-#include "analyses/buffers/Sizes.h"
 #include "analyses/engine/Document.h"
+#include "analyses/model/Sizes.h"
+#include "analyses/placing/UnitAnalysis.h"
+#include "analyses/symbolic/BufferFacts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -34,10 +35,11 @@ static mlir::Operation *findLastUse(const BufferFacts &facts,
   return nullptr;
 }
 
-static void addHints(const BufferFacts &facts, Offset unitBegin,
+static void addHints(const UnitAnalysis &analysis, Offset unitBegin,
                      TextRange range, std::vector<InlayHint> &hints) {
+  const BufferFacts &facts = analysis.getFacts();
   auto findPosition = [&](mlir::Operation *op) -> std::optional<Offset> {
-    auto found = op ? facts.unit.getOpRange(op) : std::nullopt;
+    auto found = op ? analysis.getUnit().getOpRange(op) : std::nullopt;
     if (!found ||
         !range.touches(TextRange{found->end, found->end}.shifted(unitBegin)))
       return std::nullopt;
@@ -79,7 +81,7 @@ std::vector<InlayHint> getInlayHints(Document &document, TextRange range) {
     if (unit.kind != UnitKind::Ops || unit.opName.ends_with("global"))
       continue;
     if (auto analysis = document.getAnalysis(unit))
-      addHints(analysis->getFacts(), unit.range.begin, range, hints);
+      addHints(*analysis, unit.range.begin, range, hints);
   }
   llvm::stable_sort(hints, [](const InlayHint &lhs, const InlayHint &rhs) {
     return lhs.position < rhs.position;
@@ -95,7 +97,7 @@ static MemoryLens makeLens(const MemoryPlan &plan, ArenaMode mode) {
     planned += arena.buffers.size();
     peakBytes += arena.currentPeakBytes;
     arenaBytes += arena.bytes;
-    fits &= arena.fit == planning::Fit::Fits;
+    fits &= arena.fit == packing::Fit::Fits;
     wouldChange |= arena.buffers.size() > 1 || mode != ArenaMode::Allocate;
   }
   size_t count = planned + plan.skipped.size();

@@ -1,8 +1,10 @@
 #include "analyses/ide/BufferHover.h"
 
-#include "analyses/buffers/BufferFacts.h"
-#include "analyses/buffers/Sizes.h"
+#include "analyses/eligibility/ArenaEligibility.h"
 #include "analyses/ide/Markdown.h"
+#include "analyses/model/Sizes.h"
+#include "analyses/placing/UnitAnalysis.h"
+#include "analyses/symbolic/BufferFacts.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,6 +48,7 @@ llvm::StringRef describeStorage(Storage storage) {
 }
 
 struct Describer {
+  const UnitAnalysis &analysis;
   const BufferFacts &facts;
   const SourceText &text;
   Offset unitBegin;
@@ -59,7 +62,7 @@ struct Describer {
   /// An op that the text leaves implicit ends where its parent does.
   unsigned getLine(Operation *op, bool atEnd = false) const {
     for (; op; op = op->getParentOp(), atEnd = true)
-      if (std::optional<TextRange> range = facts.unit.getOpRange(op))
+      if (std::optional<TextRange> range = analysis.getUnit().getOpRange(op))
         return text.getLine(unitBegin + (atEnd ? range->end : range->begin)) +
                1;
     return text.getLine(unitBegin) + 1;
@@ -101,7 +104,7 @@ struct Describer {
     llvm::erase_if(aliases, [&](Value alias) {
       return alias == value || !isBufferType(alias.getType()) ||
              facts.aliases.findBuffer(alias) ||
-             !facts.unit.getDefinitionRange(alias);
+             !analysis.getUnit().getDefinitionRange(alias);
     });
     llvm::stable_sort(aliases, [&](Value lhs, Value rhs) {
       return facts.timeline.getTime(lhs) < facts.timeline.getTime(rhs);
@@ -158,19 +161,21 @@ struct Describer {
   }
 
   void addEligibility(const Buffer &buffer) {
-    const std::optional<Obstacle> &obstacle = facts.getArenaObstacle(buffer);
+    const std::optional<Obstacle> &obstacle =
+        analysis.getArenaEligibility().getObstacle(buffer);
     addRow("Arena", obstacle
                         ? "ineligible, since " +
-                              escapeProse(facts.describe(buffer, *obstacle))
+                              escapeProse(describe(facts, buffer, *obstacle))
                         : "eligible");
   }
 };
 
 } // namespace
 
-std::string describeBuffer(const BufferFacts &facts, Value value,
+std::string describeBuffer(const UnitAnalysis &analysis, Value value,
                            const SourceText &text, Offset unitBegin) {
-  Describer describer{facts, text, unitBegin};
+  const BufferFacts &facts = analysis.getFacts();
+  Describer describer{analysis, facts, text, unitBegin};
   describer.addSize(value);
   llvm::SmallVector<const Buffer *> origins = facts.aliases.getOrigins(value);
   if (origins.empty())

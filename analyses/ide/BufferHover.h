@@ -3,19 +3,19 @@
 #ifndef MEMLINT_ANALYSES_IDE_BUFFERHOVER_H
 #define MEMLINT_ANALYSES_IDE_BUFFERHOVER_H
 
-#include "analyses/source/SourceText.h"
+#include "analyses/text/SourceText.h"
 #include "mlir/IR/Value.h"
 
 #include <string>
 
 namespace memlint {
-class BufferFacts;
+class UnitAnalysis;
 } // namespace memlint
 
 namespace memlint::ide {
 
-/// A Markdown list. The unit of `facts` starts at `unitBegin` in `text`.
-std::string describeBuffer(const BufferFacts &facts, mlir::Value value,
+/// A Markdown list. The unit starts at `unitBegin` in `text`.
+std::string describeBuffer(const UnitAnalysis &analysis, mlir::Value value,
                            const SourceText &text, Offset unitBegin);
 
 } // namespace memlint::ide

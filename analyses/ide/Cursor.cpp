@@ -1,8 +1,9 @@
 #include "analyses/ide/Cursor.h"
 
-#include "analyses/buffers/UnitAnalysis.h"
 #include "analyses/engine/Document.h"
+#include "analyses/placing/UnitAnalysis.h"
 #include "mlir/AsmParser/AsmParserState.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace memlint::ide {
 

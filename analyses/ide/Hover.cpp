@@ -2,11 +2,11 @@
 
 #include "analyses/ide/Hover.h"
 
-#include "analyses/buffers/Effects.h"
 #include "analyses/engine/Document.h"
 #include "analyses/ide/BufferHover.h"
 #include "analyses/ide/GlobalNames.h"
 #include "analyses/ide/Markdown.h"
+#include "analyses/model/Effects.h"
 #include "mlir/IR/SymbolTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -127,8 +127,7 @@ std::string describeMemory(Document &document, Cursor cursor) {
     text += "---\n\n";
     if (values.size() > 1)
       text += inlineCode(cursor.parsed->getValueName(value)) + "\n\n";
-    text += describeBuffer(analysis->getFacts(), value,
-                           document.getSource().getText(),
+    text += describeBuffer(*analysis, value, document.getSource().getText(),
                            cursor.unit->range.begin) +
             "\n";
   }

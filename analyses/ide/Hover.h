@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_IDE_HOVER_H
 #define MEMLINT_ANALYSES_IDE_HOVER_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 
 #include <optional>
 #include <string>

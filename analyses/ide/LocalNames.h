@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_IDE_LOCALNAMES_H
 #define MEMLINT_ANALYSES_IDE_LOCALNAMES_H
 
-#include "analyses/source/ParsedUnit.h"
+#include "analyses/parse/ParsedUnit.h"
 
 #include <vector>
 

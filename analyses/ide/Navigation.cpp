@@ -1,8 +1,9 @@
 #include "analyses/ide/Navigation.h"
 
-#include "analyses/buffers/BufferFacts.h"
 #include "analyses/engine/Document.h"
 #include "analyses/ide/GlobalNames.h"
+#include "analyses/placing/UnitAnalysis.h"
+#include "analyses/symbolic/BufferFacts.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace memlint::ide {

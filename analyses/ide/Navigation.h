@@ -7,7 +7,7 @@
 #ifndef MEMLINT_ANALYSES_IDE_NAVIGATION_H
 #define MEMLINT_ANALYSES_IDE_NAVIGATION_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>

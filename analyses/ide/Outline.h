@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_IDE_OUTLINE_H
 #define MEMLINT_ANALYSES_IDE_OUTLINE_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "analyses/syntax/Lexer.h"
 
-#include "analyses/source/SourceText.h"
+#include "analyses/text/SourceText.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

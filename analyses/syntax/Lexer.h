@@ -5,7 +5,7 @@
 #ifndef MEMLINT_ANALYSES_SYNTAX_LEXER_H
 #define MEMLINT_ANALYSES_SYNTAX_LEXER_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <string>

@@ -4,7 +4,7 @@
 #ifndef MEMLINT_ANALYSES_SYNTAX_LOGS_H
 #define MEMLINT_ANALYSES_SYNTAX_LOGS_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 
 namespace memlint {
 

@@ -5,8 +5,8 @@
 #ifndef MEMLINT_ANALYSES_SYNTAX_SOURCEFILE_H
 #define MEMLINT_ANALYSES_SYNTAX_SOURCEFILE_H
 
-#include "analyses/source/Finding.h"
-#include "analyses/source/SourceText.h"
+#include "analyses/text/Finding.h"
+#include "analyses/text/SourceText.h"
 
 #include <memory>
 #include <optional>

@@ -3,7 +3,7 @@
 #include "server/cli/Commands.h"
 #include "server/cli/Formats.h"
 #include "server/cli/ReplaceFile.h"
-#include "server/cli/Search.h"
+#include "server/cli/SearchProgress.h"
 #include "server/config/Dialects.h"
 #include "server/worker/Isolation.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -267,7 +267,7 @@ Status Batch::run() {
     return Status::Failed;
 
   if (options.mayPlan() && any_of(list.inputs, [](const Input &input) {
-        return input.settings->algorithm == planning::Algorithm::Exact;
+        return input.settings->algorithm == packing::Algorithm::Exact;
       }))
     letInterruptEndSearches();
 

@@ -1,8 +1,9 @@
 #include "server/cli/Commands.h"
 
+#include "analyses/symbolic/Ownership.h"
 #include "server/cli/Diff.h"
 #include "server/cli/Formats.h"
-#include "server/cli/Search.h"
+#include "server/cli/SearchProgress.h"
 #include "server/map/MemoryMap.h"
 #include "server/worker/Monitor.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -128,8 +129,8 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
     SearchWatcher search(job.monitor);
     search.attach(options.plan.packing);
     options.plan.packing.delegate = [&](auto requests, const auto &rest) {
-      planning::Packing packing = planning::pack(requests, rest);
-      if (packing.fit != planning::Fit::Fits)
+      packing::Packing packing = packing::pack(requests, rest);
+      if (packing.fit != packing::Fit::Fits)
         outcome.status = Status::Problems;
       return packing;
     };
@@ -192,6 +193,8 @@ static Outcome plan(const Job &job, Document &document, const NamedText &file) {
 
 Outcome runJob(const Job &job) {
   Command command = job.options.command;
+  if (job.options.debugInterpreter)
+    symbolic::traceTo(&errs());
   Expected<std::string> bytes = readInput(job.input);
   if (!bytes)
     return fail(toString(bytes.takeError()));

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_CLI_DIFF_H
 #define MEMLINT_SERVER_CLI_DIFF_H
 
-#include "analyses/source/Text.h"
+#include "analyses/text/Text.h"
 
 namespace memlint::cli {
 

@@ -1,6 +1,6 @@
 #include "server/cli/Explain.h"
 
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
 #include "server/cli/Terminal.h"
 #include "server/config/Config.h"
 #include "server/config/Names.h"

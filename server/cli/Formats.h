@@ -4,9 +4,9 @@
 #ifndef MEMLINT_SERVER_CLI_FORMATS_H
 #define MEMLINT_SERVER_CLI_FORMATS_H
 
-#include "analyses/engine/Diagnostic.h"
-#include "analyses/fixes/MemoryPlan.h"
-#include "analyses/source/SourceText.h"
+#include "analyses/engine/report/Diagnostic.h"
+#include "analyses/placing/MemoryPlan.h"
+#include "analyses/text/SourceText.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "server/cli/Inputs.h"
 
-#include "analyses/source/SourceText.h"
+#include "analyses/text/SourceText.h"
 #include "server/config/Config.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // Our own JSON and SARIF 2.1.0, in one file because the library is slow to
 // compile.
 
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
 #include "server/cli/Formats.h"
 #include "server/config/Config.h"
 #include "llvm/ADT/StringExtras.h"
@@ -100,7 +100,7 @@ static Json toJson(const NamedText &file, const MemoryPlan &plan,
                {"currentPeakBytes", arena.currentPeakBytes},
                {"lowerBound", arena.lowerBound},
                {"optimal", arena.optimal},
-               {"fits", arena.fit == planning::Fit::Fits},
+               {"fits", arena.fit == packing::Fit::Fits},
                {"buffers", Json::array()}};
   for (const PlannedBuffer &buffer : arena.buffers)
     json["buffers"].push_back({{"name", buffer.name},

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_CLI_OPTIONS_H
 #define MEMLINT_SERVER_CLI_OPTIONS_H
 
-#include "analyses/engine/Settings.h"
+#include "analyses/engine/cache/Settings.h"
 #include "analyses/fixes/Fixes.h"
 #include "server/lsp/LanguageServer.h"
 #include "llvm/Support/Error.h"
@@ -45,10 +45,11 @@ struct Options {
 
   // These override the configuration file.
   std::optional<Profile> profile;
-  std::optional<planning::Algorithm> algorithm;
+  std::optional<packing::Algorithm> algorithm;
   std::optional<ArenaMode> arenaMode;
   std::optional<uint64_t> capacity;
   bool unsafe = false;
+  bool debugInterpreter = false;
 
   /// Its plugins and IRDL files serve every command.
   LanguageServerOptions server;

@@ -1,4 +1,4 @@
-#include "analyses/buffers/Sizes.h"
+#include "analyses/model/Sizes.h"
 #include "server/cli/Formats.h"
 #include "server/cli/Terminal.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -63,13 +63,13 @@ std::string formatExcess(const NamedText &file, const MemoryPlan &plan,
                          uint64_t capacity) {
   std::string out;
   for (const Arena &arena : plan.arenas) {
-    if (arena.fit == planning::Fit::Fits)
+    if (arena.fit == packing::Fit::Fits)
       continue;
     out += formatv("{0}: error: {1} for @{2}{3} within {4}; the best found "
                    "takes {5}, and {6} are alive at the peak\n",
                    file.describe(plan.range.begin),
-                   arena.fit == planning::Fit::Impossible ? "no plan exists"
-                                                          : "no plan was found",
+                   arena.fit == packing::Fit::Impossible ? "no plan exists"
+                                                         : "no plan was found",
                    makePrintable(plan.function), describeSpace(arena),
                    countOf(capacity, "byte"), arena.bytes, arena.lowerBound);
     for (const PlannedBuffer &buffer : arena.buffers)

@@ -1,4 +1,4 @@
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
 #include "server/cli/Formats.h"
 #include "server/cli/Terminal.h"
 #include "server/config/Config.h"

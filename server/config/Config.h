@@ -4,7 +4,7 @@
 #ifndef MEMLINT_SERVER_CONFIG_CONFIG_H
 #define MEMLINT_SERVER_CONFIG_CONFIG_H
 
-#include "analyses/engine/Settings.h"
+#include "analyses/engine/cache/Settings.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -48,7 +48,7 @@ llvm::Expected<Config> loadConfig(llvm::StringRef folder,
 /// The names that flags, the configuration file and editor settings share. An
 /// error lists the valid ones.
 llvm::Expected<Profile> parseProfile(llvm::StringRef name);
-llvm::Expected<planning::Algorithm> parseAlgorithm(llvm::StringRef name);
+llvm::Expected<packing::Algorithm> parseAlgorithm(llvm::StringRef name);
 llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
 llvm::Expected<MlirReleases> parseMlirVersion(llvm::StringRef name);
 llvm::Expected<Code> parseCode(llvm::StringRef name);

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_CONFIG_DIALECTS_H
 #define MEMLINT_SERVER_CONFIG_DIALECTS_H
 
-#include "analyses/source/Parser.h"
+#include "analyses/parse/Parser.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

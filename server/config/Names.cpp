@@ -1,6 +1,6 @@
 #include "server/config/Names.h"
 
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
 #include "server/config/Config.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -29,8 +29,8 @@ Expected<Profile> parseProfile(StringRef name) {
       {{"default", Profile::Default}, {"strict", Profile::Strict}});
 }
 
-Expected<planning::Algorithm> parseAlgorithm(StringRef name) {
-  using planning::Algorithm;
+Expected<packing::Algorithm> parseAlgorithm(StringRef name) {
+  using packing::Algorithm;
   return parseName<Algorithm>("algorithm", name,
                               {{"auto", Algorithm::Auto},
                                {"trivial", Algorithm::Trivial},
@@ -48,12 +48,12 @@ Expected<ArenaMode> parseArenaMode(StringRef name) {
 Expected<MlirReleases> parseMlirVersion(StringRef name) {
   using enum MlirRelease;
   return parseName<MlirReleases>("MLIR version", name,
-                             {{"any", {}},
-                              {"19", {V19, V19}},
-                              {"20", {V20, V20}},
-                              {"21", {V21, V21}},
-                              {"22", {V22, V22}},
-                              {"main", {Main, Main}}});
+                                 {{"any", {}},
+                                  {"19", {V19, V19}},
+                                  {"20", {V20, V20}},
+                                  {"21", {V21, V21}},
+                                  {"22", {V22, V22}},
+                                  {"main", {Main, Main}}});
 }
 
 Expected<Code> parseCode(StringRef name) {

@@ -1,7 +1,7 @@
 #include "server/lsp/Client.h"
 
-#include "analyses/rules/Rules.h"
-#include "server/lsp/Protocol.h"
+#include "analyses/checks/Rules.h"
+#include "server/lsp/protocol/Protocol.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;

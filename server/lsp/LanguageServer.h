@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_LSP_LANGUAGESERVER_H
 #define MEMLINT_SERVER_LSP_LANGUAGESERVER_H
 
-#include "analyses/source/respelling/MlirRelease.h"
+#include "analyses/parse/MlirRelease.h"
 
 #include <optional>
 #include <string>

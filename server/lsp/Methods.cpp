@@ -28,11 +28,23 @@ constexpr Method methods[] = {
     {"mlir/convertFromBytecode", handleFromBytecode, OnEdit::Finish, ""},
 };
 
-const Method &getDiagnosticsMethod() { return methods[0]; }
+/// A name that is not in the table does not compile.
+static consteval const Method &getMethod(std::string_view name) {
+  const Method *method = methods;
+  while (std::string_view(method->name) != name)
+    ++method;
+  return *method;
+}
 
-const Method &getCommandMethod() { return methods[1]; }
+const Method &getDiagnosticsMethod() {
+  return getMethod("textDocument/publishDiagnostics");
+}
 
-const Method &getLensMethod() { return methods[2]; }
+const Method &getCommandMethod() {
+  return getMethod("workspace/executeCommand");
+}
+
+const Method &getLensMethod() { return getMethod("textDocument/codeLens"); }
 
 const Method *findMethod(llvm::StringRef name) {
   const Method *method = std::ranges::find(methods, name, &Method::name);

@@ -1,19 +1,10 @@
 #include "server/lsp/OpenFile.h"
 
-#include "server/lsp/Protocol.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "server/lsp/protocol/Protocol.h"
 
 using namespace llvm;
 
 namespace memlint::lsp {
-
-Error checkFileSize(uint64_t bytes) {
-  if (bytes <= maxFileBytes)
-    return Error::success();
-  return createStringError(
-      formatv("the file has {0} bytes, and the limit is {1} GiB", bytes,
-              maxFileBytes >> 30));
-}
 
 /// The smallest single edit, so that an editor that always sends the whole text
 /// still has only one function checked again.

@@ -4,7 +4,7 @@
 #ifndef MEMLINT_SERVER_LSP_OPENFILE_H
 #define MEMLINT_SERVER_LSP_OPENFILE_H
 
-#include "analyses/source/SourceText.h"
+#include "analyses/text/SourceText.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
@@ -62,9 +62,6 @@ private:
   bool takenFix = false;
   std::deque<TextEdit> untakenEdits;
 };
-
-/// Refuses a text that is over the size limit.
-llvm::Error checkFileSize(uint64_t bytes);
 
 } // namespace memlint::lsp
 

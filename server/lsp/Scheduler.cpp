@@ -1,6 +1,6 @@
 #include "server/lsp/Scheduler.h"
 
-#include "server/lsp/Messages.h"
+#include "server/lsp/protocol/Messages.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;

@@ -10,8 +10,8 @@
 #include "server/lsp/Client.h"
 #include "server/lsp/Methods.h"
 #include "server/lsp/OpenFile.h"
-#include "server/lsp/Preferences.h"
-#include "server/lsp/Protocol.h"
+#include "server/lsp/protocol/Preferences.h"
+#include "server/lsp/protocol/Protocol.h"
 #include "server/worker/Supervisor.h"
 
 #include <deque>

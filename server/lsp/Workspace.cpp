@@ -2,10 +2,11 @@
 
 #include "server/config/Config.h"
 #include "server/config/Dialects.h"
-#include "server/lsp/Messages.h"
-#include "server/lsp/Search.h"
+#include "server/lsp/Methods.h"
 #include "server/lsp/Transport.h"
 #include "server/lsp/handlers/Request.h"
+#include "server/lsp/handlers/SearchMemory.h"
+#include "server/lsp/protocol/Messages.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -156,7 +157,7 @@ private:
   std::shared_ptr<Parser> parser;
   /// Waits for the first job, since only a job has a listener.
   std::string dialectProblem;
-  std::optional<Search> search;
+  std::optional<SearchMemory> search;
   std::map<int64_t, std::unique_ptr<WorkerFile>> files;
 };
 

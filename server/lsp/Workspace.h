@@ -5,7 +5,7 @@
 #define MEMLINT_SERVER_LSP_WORKSPACE_H
 
 #include "server/lsp/LanguageServer.h"
-#include "server/lsp/Preferences.h"
+#include "server/lsp/protocol/Preferences.h"
 #include "server/worker/Channel.h"
 #include "server/worker/Monitor.h"
 

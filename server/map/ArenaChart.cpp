@@ -1,6 +1,6 @@
 #include "server/map/ArenaChart.h"
 
-#include "analyses/buffers/Sizes.h"
+#include "analyses/model/Sizes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
@@ -88,9 +88,9 @@ private:
     if (!arena.memorySpace.empty())
       heading += ", in memory space " + abbreviate(arena.memorySpace, 40);
     out.addText("muted", margin, page.y + 12, heading);
-    if (arena.fit != planning::Fit::Fits)
+    if (arena.fit != packing::Fit::Fits)
       out.addText("warning strong end", plotRight, page.y + 12,
-                  arena.fit == planning::Fit::Impossible
+                  arena.fit == packing::Fit::Impossible
                       ? "No plan fits the capacity"
                       : "No plan was found that fits the capacity");
     page.y += 26;

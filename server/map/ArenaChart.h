@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_MAP_ARENACHART_H
 #define MEMLINT_SERVER_MAP_ARENACHART_H
 
-#include "analyses/fixes/MemoryPlan.h"
+#include "analyses/placing/MemoryPlan.h"
 #include "server/map/Svg.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 

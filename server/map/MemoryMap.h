@@ -17,7 +17,7 @@
 #ifndef MEMLINT_SERVER_MAP_MEMORYMAP_H
 #define MEMLINT_SERVER_MAP_MEMORYMAP_H
 
-#include "analyses/fixes/MemoryPlan.h"
+#include "analyses/placing/MemoryPlan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 

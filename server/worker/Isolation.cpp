@@ -19,12 +19,12 @@ struct Lane {
   Attempts attempts;
 };
 
-class Batch {
+class JobPool {
 public:
-  Batch(size_t jobCount, Supervisor::Seconds timeout)
+  JobPool(size_t jobCount, Supervisor::Seconds timeout)
       : jobCount(jobCount), timeout(timeout) {}
 
-  ~Batch() {
+  ~JobPool() {
     for (auto &[job, unwanted] : results)
       consumeError(unwanted.takeError());
   }
@@ -94,11 +94,11 @@ void runIsolated(size_t jobCount, unsigned workerCount,
   while (lanes.size() < std::min<size_t>(std::max(workerCount, 1U), jobCount))
     supervisors.push_back(&lanes.emplace_back(serve, quarantine).supervisor);
 
-  Batch batch(jobCount, timeout);
+  JobPool pool(jobCount, timeout);
   while (true) {
     for (Lane &lane : lanes)
-      batch.advance(lane);
-    if (batch.deliver(done))
+      pool.advance(lane);
+    if (pool.deliver(done))
       return;
     Supervisor::wait(supervisors);
   }

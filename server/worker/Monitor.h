@@ -4,7 +4,7 @@
 #ifndef MEMLINT_SERVER_WORKER_MONITOR_H
 #define MEMLINT_SERVER_WORKER_MONITOR_H
 
-#include "analyses/source/Parser.h"
+#include "analyses/parse/Parser.h"
 
 #include <atomic>
 #include <chrono>

@@ -4,29 +4,12 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-set(sources
-  engine/SuppressionComment.cpp
-  source/Assembly.cpp
-  source/ExpectedErrors.cpp
-  source/MappedText.cpp
-  source/OpaqueOps.cpp
-  source/OpaqueRewrite.cpp
-  source/SourceText.cpp
-  source/Text.cpp
-  source/respelling/Differences.cpp
-  source/respelling/OpEditor.cpp
-  syntax/Bindings.cpp
-  syntax/Dependencies.cpp
-  syntax/Item.cpp
-  syntax/Layout.cpp
-  syntax/Lexer.cpp
-  syntax/Logs.cpp
-  syntax/OpText.cpp
-  syntax/Scanner.cpp
-  syntax/SourceFile.cpp
-  syntax/Tree.cpp
-  syntax/TreeBuilder.cpp)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/analyses/)
+set(analyses ${PROJECT_SOURCE_DIR}/analyses)
+file(GLOB sources CONFIGURE_DEPENDS ${analyses}/text/*.cpp
+     ${analyses}/syntax/*.cpp)
+foreach(name IN ITEMS Assembly Differences OpEditor OpaqueOps OpaqueRewrite)
+  list(APPEND sources ${analyses}/parse/${name}.cpp)
+endforeach()
 
 add_library(MemlintSanitized STATIC EXCLUDE_FROM_ALL ${sources})
 memlint_configure(MemlintSanitized)

@@ -1,6 +1,6 @@
 // Rewrites the opaque ops in any text, and checks where the result came from.
 
-#include "analyses/source/OpaqueOps.h"
+#include "analyses/parse/OpaqueOps.h"
 #include "test/fuzz/Require.h"
 
 using namespace memlint;

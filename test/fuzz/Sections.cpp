@@ -1,7 +1,7 @@
 // Splits text, edits it, and compares the result with a fresh split.
 
-#include "analyses/source/Assembly.h"
-#include "analyses/source/ExpectedErrors.h"
+#include "analyses/parse/Assembly.h"
+#include "analyses/syntax/ExpectedErrors.h"
 #include "test/fuzz/Describe.h"
 #include "test/fuzz/Require.h"
 

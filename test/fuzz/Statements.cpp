@@ -1,8 +1,8 @@
 // Builds the statements of any text, and runs all that reads them without MLIR.
 
-#include "analyses/source/MappedText.h"
-#include "analyses/source/respelling/Differences.h"
+#include "analyses/parse/Differences.h"
 #include "analyses/syntax/Bindings.h"
+#include "analyses/text/MappedText.h"
 #include "test/fuzz/Require.h"
 #include "test/fuzz/TreePrinter.h"
 

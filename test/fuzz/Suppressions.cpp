@@ -1,6 +1,6 @@
 // Reads any bytes as a suppression comment.
 
-#include "analyses/engine/SuppressionComment.h"
+#include "analyses/syntax/SuppressionComment.h"
 #include "test/fuzz/Require.h"
 
 using namespace memlint;

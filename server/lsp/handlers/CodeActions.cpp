@@ -3,7 +3,7 @@
 
 #include "server/lsp/handlers/Handlers.h"
 
-#include "analyses/source/Advice.h"
+#include "analyses/parse/Advice.h"
 
 #include <set>
 

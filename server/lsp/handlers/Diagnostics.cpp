@@ -1,4 +1,4 @@
-#include "analyses/rules/Rules.h"
+#include "analyses/checks/Rules.h"
 #include "server/lsp/handlers/Handlers.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "server/lsp/handlers/Request.h"
 
-#include "server/lsp/Search.h"
+#include "server/lsp/handlers/SearchMemory.h"
 
 using namespace llvm;
 
@@ -15,7 +15,7 @@ Error Request::analyse() const {
 
 Expected<FixOptions> Request::getArenaOptions(bool willApply) const {
   FixOptions options = getDocument().getFixOptions();
-  if (options.plan.packing.algorithm != planning::Algorithm::Exact)
+  if (options.plan.packing.algorithm != packing::Algorithm::Exact)
     return options;
   if (!search)
     return make_error<NeedsSearch>();

@@ -6,13 +6,12 @@
 
 #include "analyses/engine/Document.h"
 #include "analyses/ide/Annotations.h"
-#include "server/lsp/Methods.h"
-#include "server/lsp/Preferences.h"
-#include "server/lsp/Protocol.h"
+#include "server/lsp/protocol/Preferences.h"
+#include "server/lsp/protocol/Protocol.h"
 
 namespace memlint::lsp {
 
-class Search;
+class SearchMemory;
 
 /// The worker's copy of an open file.
 struct WorkerFile {
@@ -48,7 +47,7 @@ public:
   Parser &parser;
   IsCancelled isCancelled;
   /// Null in the worker that must stay responsive.
-  Search *search = nullptr;
+  SearchMemory *search = nullptr;
   /// Null if the method has no `uriPath`.
   WorkerFile *file = nullptr;
   int64_t version = 0;

@@ -16,7 +16,7 @@ TEST(Config, ReadsEveryKey) {
   Settings expected{.profile = Profile::Strict,
                     .severities = {{Code::DeadAlloc, std::nullopt},
                                    {Code::AllocInLoop, Severity::Error}},
-                    .algorithm = planning::Algorithm::BestFit,
+                    .algorithm = packing::Algorithm::BestFit,
                     .arenaMode = ArenaMode::Arg,
                     .memoryBudget = 1536};
   expected.declarations = {

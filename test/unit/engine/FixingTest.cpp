@@ -1,5 +1,5 @@
-#include "analyses/engine/EditGuard.h"
-#include "analyses/engine/Validation.h"
+#include "analyses/engine/fixing/EditGuard.h"
+#include "analyses/engine/fixing/Sieve.h"
 #include "test/unit/engine/Programs.h"
 
 #include <random>

@@ -3,8 +3,8 @@
 #ifndef MEMLINT_TEST_UNIT_ENGINE_PROGRAMS_H
 #define MEMLINT_TEST_UNIT_ENGINE_PROGRAMS_H
 
+#include "analyses/checks/Rules.h"
 #include "analyses/engine/Document.h"
-#include "analyses/rules/Rules.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "analyses/engine/SuppressionComment.h"
+#include "analyses/syntax/SuppressionComment.h"
 #include "test/unit/engine/Programs.h"
 
 namespace memlint::programs {

@@ -38,10 +38,11 @@ TEST(Completion, OffersDialectsAndOpsAlsoInsideAWord) {
 }
 
 TEST(Completion, WorksInAnotherReleasesSpelling) {
-  EXPECT_THAT(completeLine("%m = memref.alloc() alignment = 8 : memref<4xi32>\n"
-                           "linalg.map outs(%m : memref<4xi32>) () { linalg.yield %|"
-                           " : i32 }"),
-              UnorderedElementsAre("x", "y", "m"));
+  EXPECT_THAT(
+      completeLine("%m = memref.alloc() alignment = 8 : memref<4xi32>\n"
+                   "linalg.map outs(%m : memref<4xi32>) () { linalg.yield %|"
+                   " : i32 }"),
+      UnorderedElementsAre("x", "y", "m"));
 }
 
 TEST(Completion, OffersValuesAndBlocksWithOneSigil) {

@@ -240,7 +240,8 @@ TEST(Rename, RefusesOnlyARealClash) {
 
 TEST(Rename, RefusesAClashThatTheParserReadsPast) {
   EXPECT_EQ(renamed("func.func @f(%n: index) {\n  %|a = arith.constant true\n"
-                    "  my.use %a\n  return\n}", "n"),
+                    "  my.use %a\n  return\n}",
+                    "n"),
             "'%n' is already in use here");
 }
 

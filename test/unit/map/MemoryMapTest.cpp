@@ -41,7 +41,7 @@ TEST(MemoryMap, ComparesThePlanWithToday) {
   EXPECT_THAT(draw(plan), HasSubstr("4 KiB · 50.0% less · optimal"));
   plan.arenas[0].bytes = 10240;
   plan.arenas[0].optimal = false;
-  plan.arenas[0].fit = planning::Fit::NotFound;
+  plan.arenas[0].fit = packing::Fit::NotFound;
   EXPECT_THAT(draw(plan),
               HasSubstr("25.0% more · 6 KiB above the lower bound"));
   EXPECT_THAT(draw(plan), HasSubstr("No plan was found"));

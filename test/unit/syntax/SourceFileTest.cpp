@@ -1,6 +1,6 @@
 #include "analyses/syntax/SourceFile.h"
 
-#include "analyses/source/ExpectedErrors.h"
+#include "analyses/syntax/ExpectedErrors.h"
 #include "analyses/syntax/Scanner.h"
 #include "test/fuzz/Describe.h"
 

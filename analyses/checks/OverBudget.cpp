@@ -1,0 +1,41 @@
+#include "analyses/checks/Checks.h"
+
+namespace memlint::rules {
+
+static constexpr llvm::StringLiteral explanation =
+    R"md(It is reported only when `.mlir-memlint.json` sets a budget. With this
+one, the function below is over it.
+
+```json
+{"memoryBudget": "1MiB"}
+```
+
+```mlir
+func.func @f() {
+  %a = memref.alloc() : memref<1048576xf32>
+  memref.dealloc %a : memref<1048576xf32>
+  return
+}
+```
+
+`plan` shows which buffers are alive at the peak. Shrink those, or shorten their
+lifetimes.
+
+```mlir
+func.func @f() {
+  %a = memref.alloc() : memref<4xf32>
+  memref.dealloc %a : memref<4xf32>
+  return
+}
+```
+)md";
+
+const RuleFor<Code::OverBudget> overBudget{{
+    .name = "over-budget",
+    .severity = Severity::Warning,
+    .summary =
+        "A function's planned arenas exceed the configured memory budget.",
+    .explanation = explanation,
+}};
+
+} // namespace memlint::rules

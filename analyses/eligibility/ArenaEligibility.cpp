@@ -1,0 +1,64 @@
+#include "analyses/eligibility/ArenaEligibility.h"
+
+#include "analyses/model/Sizes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace memlint {
+
+static std::optional<Obstacle> findOwnArenaObstacle(const BufferFacts &facts,
+                                                    const Buffer &buffer) {
+  auto because = [&](std::string reason, Operation *op = nullptr) {
+    return Obstacle{std::move(reason), &buffer, op ? op : buffer.op};
+  };
+  if (hasRole(buffer.op, Role::Alloc)) {
+    auto type = cast<MemRefType>(buffer.value.getType());
+    if (std::optional<Obstacle> obstacle = findSizeObstacle(buffer))
+      return obstacle;
+    if (!isContiguous(type))
+      return because("has a layout that is not contiguous");
+    // The packer needs the sum of all sizes to fit too.
+    if (*getByteSize(type) + getAlignment(buffer.value) >=
+        (uint64_t(1) << 62) / facts.aliases.getBuffers().size())
+      return because("has a size that could make the arena overflow 64 bits");
+    if (!isa<FunctionOpInterface>(facts.timeline.getRoot()))
+      return because("is not in a function");
+    if (Operation *parent =
+            facts.timeline.getConcurrentParent(buffer.getBlock()))
+      return because("is allocated inside " + quote(parent) +
+                         ", which may run in parallel",
+                     parent);
+    if (Operation *op = facts.model.getSuspension())
+      return because("is in a function that suspends, and returns before its "
+                     "work is done",
+                     op);
+    if (Operation *op = buffer.reach.isolated)
+      return because("is promised to be an allocation of its own", op);
+  }
+  return findLifetimeObstacle(facts, buffer);
+}
+
+const std::optional<Obstacle> &
+ArenaEligibility::getObstacle(const Buffer &buffer) const {
+  if (!obstacles.empty())
+    return obstacles[buffer.id];
+
+  obstacles.resize(facts.aliases.getBuffers().size());
+  for (const Group &group : facts.aliases.getGroups()) {
+    std::optional<Obstacle> shared;
+    for (const Buffer *member : group.buffers) {
+      obstacles[member->id] = findOwnArenaObstacle(facts, *member);
+      if (!shared)
+        shared = obstacles[member->id];
+    }
+    if (!shared && !group.buffers.empty())
+      shared = findFreeObstacle(facts, group);
+    for (const Buffer *member : group.buffers)
+      if (!obstacles[member->id])
+        obstacles[member->id] = shared;
+  }
+  return obstacles[buffer.id];
+}
+
+} // namespace memlint

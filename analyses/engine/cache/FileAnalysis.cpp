@@ -1,0 +1,325 @@
+#include "analyses/engine/cache/FileAnalysis.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/thread.h"
+
+#include <atomic>
+
+using namespace llvm;
+
+namespace memlint {
+
+constexpr size_t maxRecents = 4;
+/// IR keeps its whole MLIR context alive, so none stays for long unused.
+constexpr unsigned maxRecentAge = 8;
+/// Less text than this is done before other threads would be of use.
+constexpr size_t minBytesForThreads = 16 << 10;
+
+static uint64_t takeId() {
+  static std::atomic<uint64_t> last;
+  return ++last;
+}
+
+/// A `DenseMap` keeps the two highest keys for itself.
+static UnitKey getMapKey(UnitKey key) { return key >> 1; }
+
+/// Threads take components in the graph's order. Each parses first and waits
+/// for callees afterwards, so even one long chain of calls uses every core, and
+/// only the units in hand have IR. A wait ends, because callees were taken
+/// earlier by a thread that is still running.
+class FileAnalysis::Run {
+public:
+  Run(FileAnalysis &file, const IsCancelled &isCancelled)
+      : file(file), isCancelled(isCancelled),
+        components(file.graph->getComponents()), summaries(file.records.size()),
+        isDone(file.records.size()) {}
+
+  bool execute() {
+    work(/*isCaller=*/true);
+    for (thread &helper : helpers)
+      helper.join();
+    return !cancelled;
+  }
+
+private:
+  /// A unit of the component in hand, and its IR if it was needed.
+  struct Member {
+    unsigned unit;
+    std::shared_ptr<const ParsedUnit> parsed;
+  };
+
+  void work(bool isCaller);
+  bool prepareForWork(unsigned unit, bool isCaller);
+  void settle(const CallGraph::Component &component, bool isCaller);
+  bool analyse(Member &member, bool isCaller);
+
+  FileAnalysis &file;
+  const IsCancelled &isCancelled;
+  ArrayRef<CallGraph::Component> components;
+  std::vector<SummaryRef> summaries;
+  std::vector<std::atomic<bool>> isDone;
+  std::atomic<size_t> nextComponent = 0;
+  std::atomic<bool> cancelled = false;
+
+  // The calling thread's own.
+  size_t bytesWorked = 0;
+  std::vector<thread> helpers;
+};
+
+void FileAnalysis::Run::work(bool isCaller) {
+  while (!cancelled) {
+    size_t index = nextComponent++;
+    if (index >= components.size())
+      return;
+    settle(components[index], isCaller);
+    for (unsigned unit : components[index].units) {
+      isDone[unit] = true;
+      isDone[unit].notify_all();
+    }
+  }
+}
+
+/// Comes before any work that the cache cannot spare us. False if cancelled.
+bool FileAnalysis::Run::prepareForWork(unsigned unit, bool isCaller) {
+  if (isCaller && isCancelled && isCancelled())
+    cancelled = true;
+  if (cancelled || !isCaller || bytesWorked >= minBytesForThreads)
+    return !cancelled;
+
+  bytesWorked += file.getUnit(unit).range.size();
+  if (bytesWorked >= minBytesForThreads) {
+    size_t wanted =
+        hardware_concurrency(file.environment.threads).compute_thread_count();
+    size_t count = std::min(wanted - 1, components.size() - nextComponent);
+    while (helpers.size() < count)
+      helpers.emplace_back(std::optional<unsigned>(parserStackBytes),
+                           [this] { work(/*isCaller=*/false); });
+  }
+  return true;
+}
+
+void FileAnalysis::Run::settle(const CallGraph::Component &component,
+                               bool isCaller) {
+  SmallVector<Member, 1> members;
+  for (unsigned unit : component.units) {
+    Member &member = members.emplace_back(Member{unit});
+    UnitRecord &record = *file.records[unit];
+    std::lock_guard lock(record.mutex);
+    if (record.isParsed)
+      continue;
+    if (!prepareForWork(unit, isCaller))
+      return;
+    member.parsed = file.getParsedUnit(unit);
+  }
+
+  SmallDenseSet<unsigned> cycle;
+  if (component.isCycle)
+    cycle.insert_range(component.units);
+  for (unsigned unit : component.units)
+    for (std::optional<unsigned> target : file.graph->getTargets(unit))
+      if (target && !cycle.contains(*target))
+        isDone[*target].wait(false);
+
+  // A callee that was cancelled is done, and yet has no summary.
+  if (cancelled)
+    return;
+  // For a cycle that has not changed, every round comes from the cache.
+  size_t turn = 0;
+  CallGraph::settle(
+      component, summaries, [&](unsigned unit) -> std::optional<SummaryRef> {
+        Member &member = members[turn++ % members.size()];
+        assert(member.unit == unit && "units take turns in order");
+        if (!analyse(member, isCaller))
+          return std::nullopt;
+        return file.results[unit]->summary;
+      });
+}
+
+bool FileAnalysis::Run::analyse(Member &member, bool isCaller) {
+  SmallVector<SummaryRef> inputs;
+  for (std::optional<unsigned> target : file.graph->getTargets(member.unit))
+    inputs.push_back(target ? summaries[*target] : getUnknownSummary());
+
+  UnitRecord &record = *file.records[member.unit];
+  std::lock_guard lock(record.mutex);
+  std::shared_ptr<UnitResult> result = record.findResult(inputs);
+  if (!result && !record.isAnalysable)
+    result = record.addResult(nullptr, inputs, file.settings);
+  if (!result) {
+    if (!member.parsed && !prepareForWork(member.unit, isCaller))
+      return false;
+    if (!member.parsed)
+      member.parsed = file.getParsedUnit(member.unit);
+
+    UnitKey key = file.getUnit(member.unit).key;
+    Watch watch(*file.environment.parser, key);
+    auto analysis = member.parsed
+                        ? record.analyse(member.parsed, inputs, file.settings)
+                        : nullptr;
+    result = record.addResult(analysis.get(), inputs, file.settings);
+    file.remember({key, member.parsed, analysis, result->revision});
+  }
+  result->lastUser = file.id;
+  file.results[member.unit] = std::move(result);
+  return true;
+}
+
+FileAnalysis::FileAnalysis(SourceFile source, Settings settings,
+                           Environment environment)
+    : source(std::move(source)), settings(std::move(settings)),
+      environment(std::move(environment)), id(takeId()) {
+  findRecords(nullptr);
+}
+
+FileAnalysis::FileAnalysis(SourceFile source, const FileAnalysis &previous)
+    : source(std::move(source)), settings(previous.settings),
+      environment(previous.environment), id(takeId()) {
+  findRecords(&previous);
+  for (Recent recent : previous.recents)
+    if (unitsByKey.contains(getMapKey(recent.key)) &&
+        ++recent.age <= maxRecentAge)
+      recents.push_back(std::move(recent));
+}
+
+void FileAnalysis::findRecords(const FileAnalysis *previous) {
+  records.reserve(source.getUnits().size());
+  unitsByKey.reserve(source.getUnits().size());
+  for (const Unit &unit : source.getUnits()) {
+    UnitKey key = getMapKey(unit.key);
+    auto [twin, isNew] = unitsByKey.try_emplace(key, records.size());
+    if (!isNew)
+      records.push_back(records[twin->second]);
+    else if (previous && previous->unitsByKey.contains(key))
+      records.push_back(previous->records[previous->unitsByKey.at(key)]);
+    else
+      records.push_back(std::make_shared<UnitRecord>(source, unit));
+  }
+}
+
+void FileAnalysis::buildGraph() {
+  std::vector<const SymbolUses *> uses;
+  uses.reserve(records.size());
+  for (const std::shared_ptr<UnitRecord> &record : records)
+    uses.push_back(record.get());
+  graph.emplace(std::move(uses),
+                [&](unsigned from, StringRef name) -> std::optional<unsigned> {
+                  std::optional<Definition> found =
+                      source.lookupSymbol(getUnit(from).scope, name);
+                  if (!found || found->unit->kind != UnitKind::Ops)
+                    return std::nullopt;
+                  return found->unit - source.getUnits().data();
+                });
+}
+
+bool FileAnalysis::run(const IsCancelled &isCancelled) {
+  if (finished)
+    return true;
+  if (!graph)
+    buildGraph();
+  results.resize(records.size());
+  finished = Run(*this, isCancelled).execute();
+  return finished;
+}
+
+void FileAnalysis::prune() {
+  for (const std::shared_ptr<UnitRecord> &record : records)
+    if (record->results.size() > 1)
+      erase_if(record->results,
+               [&](const auto &result) { return result->lastUser != id; });
+}
+
+std::optional<FileAnalysis::Recent> FileAnalysis::findRecent(UnitKey key) {
+  std::lock_guard lock(recentsMutex);
+  auto found =
+      find_if(recents, [&](const Recent &recent) { return recent.key == key; });
+  if (found == recents.end())
+    return std::nullopt;
+  found->age = 0;
+  std::rotate(found, found + 1, recents.end());
+  return recents.back();
+}
+
+void FileAnalysis::remember(Recent recent) {
+  // Freeing IR is slow, so it happens after the lock is released.
+  Recent evicted;
+  std::lock_guard lock(recentsMutex);
+  auto old = find_if(
+      recents, [&](const Recent &other) { return other.key == recent.key; });
+  if (old == recents.end() && recents.size() == maxRecents)
+    old = recents.begin();
+  if (old != recents.end()) {
+    evicted = std::move(*old);
+    recents.erase(old);
+  }
+  recents.push_back(std::move(recent));
+}
+
+std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
+  UnitKey key = getUnit(unit).key;
+  if (std::optional<Recent> recent = findRecent(key))
+    return recent->parsed;
+
+  auto isDeclared = [&](StringRef op) {
+    return settings.declarations.ops.contains(op);
+  };
+  ParseResult parsed = environment.parser->parse(
+      source, getUnit(unit), {settings.mlirVersion, isDeclared});
+  if (UnitRecord &record = *records[unit]; !record.isParsed)
+    record.recordParse(parsed, settings.declarations);
+  remember({key, parsed.unit});
+  return parsed.unit;
+}
+
+std::shared_ptr<const UnitAnalysis> FileAnalysis::getAnalysis(unsigned unit) {
+  if (!records[unit]->isAnalysable)
+    return nullptr;
+  UnitKey key = getUnit(unit).key;
+  const UnitResult &result = getResult(unit);
+  std::optional<Recent> recent = findRecent(key);
+  if (recent && recent->revision == result.revision)
+    return recent->analysis;
+
+  std::shared_ptr<const ParsedUnit> parsed = getParsedUnit(unit);
+  if (!parsed)
+    return nullptr;
+  Watch watch(*environment.parser, key);
+  auto analysis = records[unit]->analyse(parsed, result.inputs, settings);
+  remember({key, parsed, analysis, result.revision});
+  return analysis;
+}
+
+MlirRelease FileAnalysis::getRelease() {
+  if (settings.mlirVersion != MlirReleases())
+    return settings.mlirVersion.last;
+  if (!release)
+    for (const std::shared_ptr<UnitRecord> &record : records)
+      release = std::max(release, record->release);
+  release = release.value_or(nativeRelease);
+  return *release;
+}
+
+const CallGraph::Reachability &FileAnalysis::getReach() {
+  if (!reach)
+    reach = graph->findReach();
+  return *reach;
+}
+
+ArrayRef<CallGraph::Mention> FileAnalysis::getMentions(unsigned unit) const {
+  if (mentions.empty())
+    mentions = graph->findMentions();
+  return mentions[unit];
+}
+
+bool FileAnalysis::isDormant(unsigned unit, const Finding &finding) const {
+  if (!finding.latent)
+    return false;
+  if (liveFaults.empty())
+    liveFaults =
+        graph->findLiveFaults([&](unsigned caller) -> const Triggers & {
+          return results[caller]->triggers;
+        });
+  return !(liveFaults[unit] >> *finding.latent & 1);
+}
+
+} // namespace memlint

@@ -1,0 +1,87 @@
+// The results for every unit of one snapshot.
+//
+// A result depends only on its unit's key, its callees' summaries and the
+// settings, and is found again by those. Nothing is ever invalidated, so the
+// results after any edits are those of a fresh open.
+
+#ifndef MEMLINT_ANALYSES_ENGINE_CACHE_FILEANALYSIS_H
+#define MEMLINT_ANALYSES_ENGINE_CACHE_FILEANALYSIS_H
+
+#include "analyses/engine/cache/Environment.h"
+#include "analyses/engine/cache/UnitRecord.h"
+#include "analyses/model/CallGraph.h"
+
+namespace memlint {
+
+/// Units are indices into `source.getUnits()`.
+class FileAnalysis {
+public:
+  FileAnalysis(SourceFile source, Settings settings, Environment environment);
+  /// Shares what `previous` knows of units that have not changed.
+  FileAnalysis(SourceFile source, const FileAnalysis &previous);
+
+  /// Returns false if it was cancelled. It can be called again.
+  bool run(const IsCancelled &isCancelled = {});
+  bool isFinished() const { return finished; }
+
+  /// Drops the results that only other snapshots needed.
+  void prune();
+
+  const Unit &getUnit(unsigned unit) const { return source.getUnits()[unit]; }
+  std::shared_ptr<const ParsedUnit> getParsedUnit(unsigned unit);
+
+  // These need a finished run.
+
+  const UnitRecord &getRecord(unsigned unit) const { return *records[unit]; }
+  UnitResult &getResult(unsigned unit) const { return *results[unit]; }
+  std::shared_ptr<const UnitAnalysis> getAnalysis(unsigned unit);
+  const CallGraph::Reachability &getReach();
+  llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
+  /// Whether the finding needs arguments that no caller of its unit can pass.
+  bool isDormant(unsigned unit, const Finding &finding) const;
+  /// The release whose spelling a fix must write.
+  MlirRelease getRelease();
+
+  const SourceFile source;
+  const Settings settings;
+  const Environment environment;
+
+private:
+  class Run;
+
+  /// A unit that has kept its IR, since the next request is likely to want it.
+  struct Recent {
+    UnitKey key = 0;
+    std::shared_ptr<const ParsedUnit> parsed;
+    /// Perhaps null. It is the analysis behind the result with `revision`.
+    std::shared_ptr<const UnitAnalysis> analysis;
+    uint64_t revision = 0;
+    /// The snapshots since it was last used.
+    unsigned age = 0;
+  };
+
+  void findRecords(const FileAnalysis *previous);
+  void buildGraph();
+  std::optional<Recent> findRecent(UnitKey key);
+  void remember(Recent recent);
+
+  const uint64_t id;
+  bool finished = false;
+  std::vector<std::shared_ptr<UnitRecord>> records;
+  llvm::DenseMap<UnitKey, unsigned> unitsByKey;
+  std::optional<CallGraph> graph;
+  std::optional<CallGraph::Reachability> reach;
+  mutable std::vector<llvm::SmallVector<CallGraph::Mention, 1>> mentions;
+  /// By unit: a bit for each latent fault that some caller sets off.
+  mutable std::vector<uint64_t> liveFaults;
+  std::optional<MlirRelease> release;
+  std::vector<std::shared_ptr<UnitResult>> results;
+
+  std::mutex recentsMutex;
+  /// The newest is last.
+  std::vector<Recent> recents;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_ENGINE_CACHE_FILEANALYSIS_H

@@ -1,0 +1,24 @@
+#include "analyses/engine/cache/Settings.h"
+
+#include "analyses/checks/Rules.h"
+
+namespace memlint {
+
+std::optional<Severity> Settings::getSeverity(Code code) const {
+  if (auto found = severities.find(code); found != severities.end())
+    return found->second;
+  const Rule &rule = getRule(code);
+  return profile == Profile::Strict ? rule.strictSeverity : rule.severity;
+}
+
+bool Settings::isProblem(Code code) const {
+  std::optional<Severity> severity = getSeverity(code);
+  return severity == Severity::Error || severity == Severity::Warning;
+}
+
+packing::Algorithm Settings::getQuickAlgorithm() const {
+  return algorithm == packing::Algorithm::Exact ? packing::Algorithm::Auto
+                                                : algorithm;
+}
+
+} // namespace memlint

@@ -1,0 +1,126 @@
+#include "analyses/engine/cache/UnitRecord.h"
+
+#include "analyses/checks/Rules.h"
+#include "analyses/engine/cache/Budget.h"
+
+#include <atomic>
+
+using namespace llvm;
+using mlir::Operation;
+
+namespace memlint {
+
+UnitRecord::UnitRecord(const SourceFile &source, const Unit &unit)
+    : isAnalysable(unit.kind == UnitKind::Ops) {
+  if (!isAnalysable)
+    return;
+  mentions = source.getSymbolUses(unit);
+  sort(mentions);
+  mentions.erase(unique(mentions), mentions.end());
+}
+
+/// Where to say that the dialect is unknown. Nothing if the user has declared
+/// all of its ops that the unit holds.
+static std::optional<TextRange>
+findUndeclaredUse(const UnknownDialect &dialect, const ParsedUnit *unit,
+                  const Declarations &declarations) {
+  if (declarations.dialects.contains(dialect.name))
+    return std::nullopt;
+  std::string prefix = dialect.name + ".";
+  auto declared = declarations.ops.lower_bound(prefix);
+  if (!unit || declared == declarations.ops.end() ||
+      !declared->first.starts_with(prefix))
+    return dialect.range;
+
+  std::optional<TextRange> first;
+  unit->getRoot()->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
+    std::string_view name = op->getName().getStringRef();
+    if (!first && name.starts_with(prefix) && !declarations.ops.contains(name))
+      first = unit->getNameRange(op);
+  });
+  return first;
+}
+
+void UnitRecord::recordParse(ParseResult &parsed,
+                             const Declarations &declarations) {
+  const ParsedUnit *unit = parsed.unit.get();
+  isParsed = true;
+  isAnalysable &= unit && unit->isVerified();
+  exceedsLimit = parsed.exceedsLimit;
+  release = parsed.release;
+  findings = std::move(parsed.findings);
+  for (const UnknownDialect &dialect : parsed.unknownDialects)
+    if (auto range = findUndeclaredUse(dialect, unit, declarations))
+      unknownDialects.push_back({dialect.name, *range});
+  if (!isAnalysable)
+    return;
+
+  read(unit->getRoot(), /*mayNameSymbols=*/!mentions.empty());
+  if (unit->getText().contains("memlint:")) {
+    unit->getRoot()->walk([&](Operation *op) {
+      if (std::optional<TextRange> range = unit->getOpRange(op))
+        opRanges.push_back(*range);
+    });
+    sort(opRanges);
+  }
+}
+
+std::shared_ptr<UnitResult>
+UnitRecord::findResult(ArrayRef<SummaryRef> inputs) {
+  auto isSame = [](const SummaryRef &lhs, const SummaryRef &rhs) {
+    return lhs == rhs || isSameSummary(lhs, rhs);
+  };
+  for (const std::shared_ptr<UnitResult> &result : results)
+    if (!isAnalysable || std::equal(inputs.begin(), inputs.end(),
+                                    result->inputs.begin(), isSame))
+      return result;
+  return nullptr;
+}
+
+std::shared_ptr<const UnitAnalysis>
+UnitRecord::analyse(std::shared_ptr<const ParsedUnit> unit,
+                    ArrayRef<SummaryRef> inputs,
+                    const Settings &settings) const {
+  auto lookUp = [&](StringRef callee) {
+    auto found = lower_bound(mentions, callee);
+    return found != mentions.end() && *found == callee
+               ? inputs[found - mentions.begin()]
+               : getUnknownSummary();
+  };
+  return std::make_shared<UnitAnalysis>(std::move(unit), lookUp,
+                                        settings.declarations);
+}
+
+std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
+                                                  ArrayRef<SummaryRef> inputs,
+                                                  const Settings &settings) {
+  static std::atomic<uint64_t> lastRevision;
+  UnitResult &result = *results.emplace_back(std::make_shared<UnitResult>());
+  result.revision = ++lastRevision;
+  result.inputs = inputs;
+  result.summary = analysis && none_of(findings, isSyntaxError)
+                       ? analysis->getSummary()
+                       : getUnknownSummary();
+  if (analysis) {
+    result.findings = analysis->getFindings();
+    result.triggers = analysis->getTriggers();
+    result.doubts = analysis->getDoubts();
+    result.hasFree = analysis->hasFree();
+    result.allocates = analysis->allocates();
+    checkBudget(*analysis, settings, result.findings);
+  }
+  return results.back();
+}
+
+Watch::Watch(const Parser &parser, UnitKey key)
+    : observer(parser.getObserver()), key(key) {
+  if (observer)
+    observer->onBegin(key);
+}
+
+Watch::~Watch() {
+  if (observer)
+    observer->onEnd(key);
+}
+
+} // namespace memlint

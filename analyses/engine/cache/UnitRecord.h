@@ -1,0 +1,91 @@
+// What is remembered of a unit after its IR is gone. Nothing here holds an MLIR
+// object, and ranges count from the start of the unit.
+
+#ifndef MEMLINT_ANALYSES_ENGINE_CACHE_UNITRECORD_H
+#define MEMLINT_ANALYSES_ENGINE_CACHE_UNITRECORD_H
+
+#include "analyses/engine/cache/Settings.h"
+#include "analyses/model/SymbolUses.h"
+#include "analyses/parse/Parser.h"
+#include "analyses/placing/UnitAnalysis.h"
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace memlint {
+
+/// The outcome of analysing a unit with one set of callee summaries.
+struct UnitResult {
+  /// No other result in this process has the same.
+  uint64_t revision = 0;
+  /// One for each of the record's `mentions`.
+  std::vector<SummaryRef> inputs;
+
+  std::vector<Finding> findings;
+  /// What callers are told: null for a declaration, and the unknown summary for
+  /// anything else that is not a readable function.
+  SummaryRef summary;
+  Triggers triggers;
+  /// For each op at which a fault is possible but not proved.
+  std::vector<Code> doubts;
+  bool hasFree = false;
+  bool allocates = false;
+
+  /// The last quick plan, and the revision that it was made for.
+  std::optional<MemoryPlan> plan;
+  std::optional<uint64_t> planRevision;
+  /// The last `FileAnalysis` that needed this result.
+  uint64_t lastUser = 0;
+};
+
+/// Shared by all units with one key, from snapshot to snapshot.
+struct UnitRecord : SymbolUses {
+  UnitRecord(const SourceFile &source, const Unit &unit);
+
+  /// Keeps all that `parsed` says, but for the IR.
+  void recordParse(ParseResult &parsed, const Declarations &declarations);
+
+  /// The result for these summaries, or null.
+  std::shared_ptr<UnitResult> findResult(llvm::ArrayRef<SummaryRef> inputs);
+
+  std::shared_ptr<const UnitAnalysis>
+  analyse(std::shared_ptr<const ParsedUnit> unit,
+          llvm::ArrayRef<SummaryRef> inputs, const Settings &settings) const;
+
+  /// `analysis` is null for a unit that cannot be analysed.
+  std::shared_ptr<UnitResult> addResult(const UnitAnalysis *analysis,
+                                        llvm::ArrayRef<SummaryRef> inputs,
+                                        const Settings &settings);
+
+  /// Guards what follows while several threads are at work.
+  std::mutex mutex;
+  bool isParsed = false;
+  /// It is verified, and of kind `Ops`.
+  bool isAnalysable;
+  bool exceedsLimit = false;
+  std::vector<Finding> findings;
+  /// But for those that the user has declared.
+  std::vector<UnknownDialect> unknownDialects;
+  std::optional<MlirRelease> release;
+  /// Sorted. Kept only if the text may hold a suppression comment.
+  std::vector<TextRange> opRanges;
+  std::vector<std::shared_ptr<UnitResult>> results;
+};
+
+/// Tells the parser's observer which unit to blame for a crash or a hang.
+class Watch {
+public:
+  Watch(const Parser &parser, UnitKey key);
+  Watch(const Watch &) = delete;
+  Watch &operator=(const Watch &) = delete;
+  ~Watch();
+
+private:
+  ParseObserver *observer;
+  UnitKey key;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_ENGINE_CACHE_UNITRECORD_H

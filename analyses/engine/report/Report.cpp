@@ -1,0 +1,243 @@
+#include "analyses/engine/report/Report.h"
+
+#include "analyses/checks/Rules.h"
+#include "analyses/engine/cache/FileAnalysis.h"
+#include "analyses/engine/report/PassHistory.h"
+#include "analyses/engine/report/Suppressions.h"
+#include "analyses/syntax/ExpectedErrors.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace memlint {
+
+/// With more leaks than this and no free at all, IR is not faulty but young.
+constexpr size_t maxLeaksBeforeDeallocation = 4;
+
+/// Whether the code says, by default, that the program is wrong.
+static bool isFault(Code code) {
+  Severity severity = getRule(code).severity;
+  return code != Code::OverBudget &&
+         (severity == Severity::Error || severity == Severity::Warning);
+}
+
+Finding placeFinding(Finding finding, Offset unitBegin) {
+  finding.range = finding.range.shifted(unitBegin);
+  for (Note &note : finding.notes)
+    note.range = note.range.shifted(unitBegin);
+  return finding;
+}
+
+static void sortByPlace(std::vector<Diagnostic> &diagnostics) {
+  auto isBefore = [](const Diagnostic &lhs, const Diagnostic &rhs) {
+    return lhs.range.begin < rhs.range.begin;
+  };
+  if (!is_sorted(diagnostics, isBefore))
+    stable_sort(diagnostics, isBefore);
+}
+
+namespace {
+
+class Reporter {
+public:
+  explicit Reporter(const FileAnalysis &file)
+      : file(file), suppressions(file) {}
+
+  std::vector<Diagnostic> report() &&;
+
+private:
+  /// A finding of the section in hand.
+  struct Item {
+    Finding finding;
+    unsigned unit;
+    /// The length of its message before a pass was named.
+    size_t plainSize = finding.message.size();
+  };
+
+  std::vector<Item> collect(const Section &section);
+  void namePasses(const Section &section, MutableArrayRef<Item> items);
+  void collapseLeaks(const Section &section, std::vector<Item> &items) const;
+  bool isShown(const Finding &finding);
+  bool isAnnounced(const Finding &error);
+  void add(Finding finding);
+
+  const FileAnalysis &file;
+  Suppressions suppressions;
+  std::optional<ExpectedErrors> expected;
+  PassHistory history;
+  StringSet<> seenDialects;
+  std::vector<Diagnostic> diagnostics;
+};
+
+} // namespace
+
+std::vector<Reporter::Item> Reporter::collect(const Section &section) {
+  std::vector<Item> items;
+  bool isHinted = false;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit) {
+    auto take = [&](const Finding &finding) {
+      if (!file.isDormant(unit, finding))
+        items.push_back(
+            {placeFinding(finding, file.getUnit(unit).range.begin), unit});
+    };
+    const UnitRecord &record = file.getRecord(unit);
+    // `mlir-opt` stops at an announced error, so a test leaves the rest of its
+    // function unfinished, and frees nothing.
+    bool isPastAnnounced = false;
+    for (const Finding &finding : record.findings) {
+      if (finding.code == Code::OtherVersion && std::exchange(isHinted, true))
+        continue;
+      bool isError = isSyntaxError(finding);
+      if (!isError || !isPastAnnounced)
+        take(finding);
+      isPastAnnounced |= isError && isAnnounced(items.back().finding);
+    }
+    for (const Finding &finding : file.getResult(unit).findings)
+      if (!isPastAnnounced || getRule(finding.code).severity == Severity::Error)
+        take(finding);
+    for (const UnknownDialect &dialect : record.unknownDialects)
+      if (seenDialects.insert(dialect.name).second)
+        take({Code::NotAnalysed, dialect.range,
+              "dialect '" + dialect.name +
+                  "' is unknown, so its ops may use, keep or free any buffer "
+                  "that they are given"});
+  }
+  return items;
+}
+
+void Reporter::namePasses(const Section &section, MutableArrayRef<Item> items) {
+  // A function that could not be analysed has not shown its faults to be gone.
+  MapVector<StringRef, std::vector<Finding *>> faults;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit)
+    if (file.getRecord(unit).isAnalysable)
+      faults.try_emplace(file.getUnit(unit).symbol);
+  for (Item &item : items)
+    if (isFault(item.finding.code))
+      faults[file.getUnit(item.unit).symbol].push_back(&item.finding);
+  for (const auto &[function, findings] : faults)
+    history.annotate(section, function, findings);
+}
+
+void Reporter::collapseLeaks(const Section &section,
+                             std::vector<Item> &items) const {
+  auto isLeak = [](const Item &item) {
+    return item.finding.code == Code::MissingDealloc ||
+           item.finding.code == Code::LeakOnPath;
+  };
+  size_t count = count_if(items, isLeak);
+  if (count <= maxLeaksBeforeDeallocation)
+    return;
+  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit)
+    if (file.getResult(unit).hasFree)
+      return;
+
+  // A buffer that only some paths return leaks for the same reason as the rest.
+  auto first = find_if(items, [](const Item &item) {
+    return item.finding.code == Code::MissingDealloc;
+  });
+  if (first == items.end())
+    return;
+  first->finding.message.insert(
+      first->plainSize,
+      formatv("; {0} more buffers leak and nothing is freed, so this IR has "
+              "not been through deallocation yet",
+              count - 1));
+  Item merged = std::move(*first);
+  items.erase(first);
+  for (Item &other : make_filter_range(items, isLeak)) {
+    other.finding.message.resize(other.plainSize);
+    merged.finding.notes.push_back(
+        {other.finding.range, std::move(other.finding.message)});
+  }
+  erase_if(items, isLeak);
+  items.insert(items.begin(), std::move(merged));
+}
+
+bool Reporter::isShown(const Finding &finding) {
+  // Comments are asked first, so that turning a rule off leaves them in use.
+  if (suppressions.silence(finding.code, finding.range) ||
+      !file.settings.getSeverity(finding.code))
+    return false;
+  return !isSyntaxError(finding) || !isAnnounced(finding);
+}
+
+bool Reporter::isAnnounced(const Finding &error) {
+  if (!expected)
+    expected.emplace(file.source);
+  return expected->covers(error);
+}
+
+void Reporter::add(Finding finding) {
+  Severity severity = *file.settings.getSeverity(finding.code);
+  diagnostics.push_back({std::move(finding), severity});
+}
+
+std::vector<Diagnostic> Reporter::report() && {
+  for (const Section &section : file.source.getSections()) {
+    std::vector<Item> items = collect(section);
+    erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
+    if (!section.passName.empty())
+      namePasses(section, items);
+    collapseLeaks(section, items);
+    for (Item &item : items)
+      add(std::move(item.finding));
+  }
+  for (Finding &finding : file.source.getFindings())
+    if (isShown(finding))
+      add(std::move(finding));
+  for (Finding &finding : suppressions.findUnused())
+    if (isShown(finding))
+      add(std::move(finding));
+  sortByPlace(diagnostics);
+  return std::move(diagnostics);
+}
+
+std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file) {
+  return Reporter(file).report();
+}
+
+std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
+  ExpectedErrors expected(file.source);
+  std::vector<Diagnostic> errors;
+  for (Finding &finding : file.source.getFindings())
+    if (!expected.covers(finding))
+      errors.push_back({std::move(finding)});
+  for (auto [index, unit] : enumerate(file.source.getUnits()))
+    for (const Finding &finding :
+         make_filter_range(file.getRecord(index).findings, isSyntaxError)) {
+      Finding error = placeFinding(finding, unit.range.begin);
+      if (expected.covers(error))
+        break;
+      errors.push_back({std::move(error)});
+    }
+  sortByPlace(errors);
+  return errors;
+}
+
+/// A global or a declaration names no value, so no fault can hide in it.
+static bool mayHoldFault(const SourceFile &source, const Unit &unit) {
+  return unit.kind == UnitKind::Ops &&
+         source.getText().share(unit.range).text.contains('%');
+}
+
+std::vector<SkippedFunction> reportSkippedFunctions(const FileAnalysis &file) {
+  std::vector<SkippedFunction> skipped;
+  Suppressions suppressions(file);
+  for (auto [index, unit] : enumerate(file.source.getUnits())) {
+    for (const Finding &finding : concat<const Finding>(
+             file.getRecord(index).findings, file.getResult(index).findings)) {
+      TextRange range = finding.range.shifted(unit.range.begin);
+      if (finding.code != Code::NotAnalysed ||
+          suppressions.silence(finding.code, range))
+        continue;
+      if (mayHoldFault(file.source, unit))
+        skipped.push_back({unit.symbol.str(), range.begin, finding.message});
+      break;
+    }
+  }
+  return skipped;
+}
+
+} // namespace memlint

@@ -1,0 +1,30 @@
+#include "analyses/model/SummaryRef.h"
+
+#include "analyses/model/CallSummary.h"
+
+namespace memlint {
+
+bool isSameSummary(const SummaryRef &lhs, const SummaryRef &rhs) {
+  return lhs == rhs || (lhs && rhs && *lhs == *rhs);
+}
+
+SummaryRef getUnknownSummary() {
+  static const SummaryRef summary =
+      std::make_shared<CallSummary>(CallSummary{.isUnknown = true});
+  return summary;
+}
+
+SummaryRef getInitialSummary() {
+  static const SummaryRef summary = std::make_shared<CallSummary>();
+  return summary;
+}
+
+SummaryRef dropLatentFaults(const SummaryRef &summary) {
+  if (!summary || summary->latentFaults.empty())
+    return summary;
+  auto copy = std::make_shared<CallSummary>(*summary);
+  copy->latentFaults.clear();
+  return copy;
+}
+
+} // namespace memlint

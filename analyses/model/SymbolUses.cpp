@@ -1,0 +1,61 @@
+#include "analyses/model/SymbolUses.h"
+
+#include "analyses/model/Effects.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+
+namespace memlint {
+
+static bool mayRunConcurrently(Operation *op, Operation *root) {
+  if (!hasRole(op, Role::Call))
+    return true;
+  for (op = op->getParentOp(); op && op != root; op = op->getParentOp())
+    if (getRegionKind(op) >= RegionKind::Parallel)
+      return true;
+  return false;
+}
+
+static std::vector<CallEdge> collectCallEdges(Operation *root) {
+  llvm::MapVector<Attribute, CallEdge> edges;
+  bool suspends = false;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    suspends |= hasRole(op, Role::Suspend);
+    // Only these can name a function; the rest have attributes of no interest.
+    bool isCall = isa<CallOpInterface>(op);
+    if ((op->isRegistered() && !isCall && !isa<SymbolUserOpInterface>(op) &&
+         !isDeviceOp(op)) ||
+        hasRole(op, Role::GetGlobal))
+      return;
+    auto add = [&](SymbolRefAttr symbol) {
+      CallEdge &edge = edges[symbol];
+      edge.callee = getSymbolPath(symbol);
+      edge.isConcurrent |= isCall && mayRunConcurrently(op, root);
+      edge.isAddressTaken |= !isCall;
+      return WalkResult::skip();
+    };
+    NamedAttrList attributes(op->getRawDictionaryAttrs());
+    if (op->isRegistered())
+      op->getName().populateInherentAttrs(op, attributes);
+    else if (Attribute properties = op->getPropertiesAsAttribute())
+      properties.walk<WalkOrder::PreOrder>(add);
+    for (NamedAttribute attribute : attributes)
+      attribute.getValue().walk<WalkOrder::PreOrder>(add);
+  });
+  std::vector<CallEdge> found;
+  llvm::append_range(found, llvm::make_second_range(edges));
+  for (CallEdge &edge : found)
+    edge.isConcurrent |= suspends;
+  return found;
+}
+
+void SymbolUses::read(Operation *root, bool mayNameSymbols) {
+  auto symbol = dyn_cast<SymbolOpInterface>(root);
+  isPrivate = symbol && symbol.isPrivate();
+  if (mayNameSymbols)
+    calls = collectCallEdges(root);
+}
+
+} // namespace memlint

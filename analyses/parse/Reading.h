@@ -1,0 +1,56 @@
+// One run of MLIR's parser over an assembly, with its opaque ops.
+
+#ifndef MEMLINT_ANALYSES_PARSE_READING_H
+#define MEMLINT_ANALYSES_PARSE_READING_H
+
+#include "analyses/parse/Contexts.h"
+#include "analyses/parse/OpaqueOps.h"
+#include "analyses/parse/ParsedUnitImpl.h"
+#include "analyses/parse/Parser.h"
+#include "analyses/parse/Survey.h"
+
+namespace memlint {
+
+/// One of MLIR's errors, with its places in the assembly.
+struct RawError {
+  struct Message {
+    std::optional<Offset> offset;
+    std::string text;
+  };
+  Message message;
+  std::vector<Message> notes;
+};
+
+RawError convertError(const ParsedUnit::Impl &unit, mlir::Diagnostic &error);
+
+/// Moves an error into the unit. One from outside goes to the nearer end.
+Finding placeError(const ParsedUnit::Impl &unit, Code code,
+                   const RawError &error);
+
+struct Reading {
+  /// Its `module` is null if there are errors. It has no root yet.
+  std::unique_ptr<ParsedUnit::Impl> unit;
+  std::vector<RawError> errors;
+  /// The errors in opaque ops, which MLIR never sees.
+  std::vector<RawError> opaqueErrors;
+};
+
+struct ReadOptions {
+  /// Corrects the syntax tree.
+  syntax::KnownStarts starts;
+  /// Where the names of ops start that are opaque whatever their dialect.
+  llvm::DenseSet<Offset> forced;
+  /// Called before the parser goes on.
+  llvm::function_ref<void(const ParsedUnit::Impl &, const RawError &)> onError;
+  /// For completion: the cursor in the assembly, and its callbacks.
+  Offset cursor = 0;
+  Parser::CompletionFactory completion;
+};
+
+Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
+                     const Survey &survey, Contexts &contexts,
+                     const ReadOptions &options);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_PARSE_READING_H

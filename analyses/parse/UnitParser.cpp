@@ -1,0 +1,413 @@
+#include "analyses/parse/MlirMessages.h"
+#include "analyses/parse/ParserImpl.h"
+#include "analyses/parse/Recovery.h"
+#include "analyses/parse/Respelling.h"
+#include "analyses/parse/Verification.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+
+namespace memlint {
+namespace {
+
+/// Each round reads the unit again, with more of its ops hidden. A large unit
+/// gets fewer, down to the minimum.
+constexpr size_t minRounds = 16, maxRounds = 64, maxRereadBytes = 8 << 20;
+
+/// After this many failures of a kind, one round finds all that are left.
+constexpr unsigned failuresBeforeBulk = 3;
+
+/// The outermost ops whose names are in the unit.
+void findOwnOps(const ParsedUnit::Impl &unit, Operation *parent,
+                SmallVectorImpl<Operation *> &ops) {
+  for (Region &region : parent->getRegions())
+    for (Operation &op : region.getOps()) {
+      std::optional<Offset> name = unit.findName(&op);
+      if (name && unit.assembly->text.mapBegin(*name))
+        ops.push_back(&op);
+      else
+        findOwnOps(unit, &op, ops);
+    }
+}
+
+Operation *wrapInModule(ArrayRef<Operation *> ops) {
+  OpBuilder builder(ops.front());
+  auto module = ModuleOp::create(builder, ops.front()->getLoc());
+  for (Operation *op : ops)
+    op->moveBefore(module.getBody(), module.getBody()->end());
+  return module;
+}
+
+/// Parses one unit, as often as it takes to tell whose fault each error is.
+class UnitParser {
+public:
+  UnitParser(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
+             const ParseSettings &settings)
+      : parser(parser), file(file), layout(file.getLayout()), unit(unit),
+        settings(settings), text(file.getUnitText(unit)),
+        dependencies(collectDependencies(layout, unit)),
+        respells(!settings.releases.contains(nativeRelease)) {}
+
+  ParseResult run();
+
+private:
+  enum class Repair { NotNeeded, Done, Impossible };
+
+  /// What is known of one assembly.
+  struct Attempt {
+    Attempt(std::shared_ptr<const Assembly> assembly, Contexts &contexts)
+        : assembly(std::move(assembly)), survey(*this->assembly, contexts),
+          recovery(*this->assembly, survey, contexts) {}
+
+    std::shared_ptr<const Assembly> assembly;
+    Survey survey;
+    Recovery recovery;
+    unsigned parseFailures = 0;
+    unsigned verifyFailures = 0;
+  };
+
+  void build();
+  bool applyRespelling();
+  bool startRespelling() {
+    return !std::exchange(respells, true) && applyRespelling();
+  }
+  Reading read();
+  bool handleParseErrors(Reading &reading);
+  void handleAllParseErrors(const ParsedUnit::Impl &parsed);
+  bool handleParsedOps(Reading &reading);
+  bool recover(const ParsedUnit::Impl &parsed, Code code,
+               const RawError &error);
+  bool restoreConstants(ArrayRef<RawError> errors);
+  Repair repairSurroundings();
+  bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
+  void keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
+                        std::vector<SymbolEntry> &sound);
+  Verdict verify(ParsedUnit::Impl &parsed, ArrayRef<Operation *> ops);
+  void addUnknownDialect(const UnknownDialect &dialect);
+  void findUnknownDialects(const ParsedUnit::Impl &parsed);
+  void report(const ParsedUnit::Impl &parsed, Code code,
+              ArrayRef<RawError> errors);
+  void skip(TextRange range, StringRef reason) {
+    result.findings.push_back(
+        {Code::NotAnalysed, range, ("not analysed: " + reason).str()});
+  }
+
+  Parser::Impl &parser;
+  const SourceFile &file;
+  const Layout &layout;
+  const Unit &unit;
+  const ParseSettings &settings;
+  SharedText text;
+  Dependencies dependencies;
+  /// Text in MLIR 22's spelling pays nothing for the others, so this is set
+  /// only once MLIR has objected.
+  bool respells;
+  bool hasBareScopes = false;
+  bool keepsConstants = false;
+  bool areSurroundingsChecked = false;
+  std::unique_ptr<Attempt> attempt;
+  std::vector<Sighting> sightings;
+  /// The unit's large constants that are in the assembly.
+  std::vector<uint64_t> newConstants;
+  ParseResult result;
+};
+
+void UnitParser::build() {
+  newConstants.clear();
+  auto elides = [&](const LargeConstant &constant, bool isInUnit) {
+    std::lock_guard lock(parser.mutex);
+    if (keepsConstants)
+      return false;
+    if (!isInUnit || parser.acceptedConstants.contains(constant.hash))
+      return true;
+    newConstants.push_back(constant.hash);
+    return false;
+  };
+  attempt = std::make_unique<Attempt>(
+      std::make_shared<const Assembly>(
+          assemble(layout, unit, dependencies,
+                   {.hasBareScopes = hasBareScopes, .elides = elides})),
+      parser.contexts);
+  result = {};
+  if (respells)
+    applyRespelling();
+}
+
+/// Returns whether the assembly has changed.
+bool UnitParser::applyRespelling() {
+  Respelling respelling =
+      respell(*attempt->assembly, attempt->survey, parser.contexts, settings);
+  sightings = std::move(respelling.sightings);
+  if (respelling.assembly)
+    attempt = std::make_unique<Attempt>(respelling.assembly, parser.contexts);
+  return respelling.assembly != nullptr;
+}
+
+Reading UnitParser::read() {
+  auto stream = [&](const ParsedUnit::Impl &parsed, const RawError &error) {
+    ParseObserver *observer = parser.observer;
+    std::optional<Offset> offset = error.message.offset;
+    if (observer && offset &&
+        attempt->assembly->unitRange.touches({*offset, *offset}))
+      observer->onError(unit.key, placeError(parsed, Code::ParseError, error));
+  };
+  ReadOptions options = attempt->recovery.startReading();
+  options.onError = stream;
+  return readAssembly(attempt->assembly, text, attempt->survey, parser.contexts,
+                      options);
+}
+
+/// Some ops accept a `dense` constant but not the resource that replaces it.
+bool UnitParser::restoreConstants(ArrayRef<RawError> errors) {
+  if (!attempt->assembly->hasElidedConstants || errors.empty())
+    return false;
+  StringRef message = errors.front().message.text;
+  if (says(message, Complaint::MissingToken) ||
+      !says(message, Complaint::BadAttribute))
+    return false;
+  keepsConstants = true;
+  build();
+  return true;
+}
+
+bool UnitParser::surroundingsParse(ArrayRef<SymbolEntry> symbols) {
+  auto elidesAll = [](const LargeConstant &, bool) { return true; };
+  auto surroundings = std::make_shared<const Assembly>(assemble(
+      layout, unit, collectDependencies(layout, unit, symbols, hasBareScopes),
+      {.omitsUnit = true,
+       .hasBareScopes = hasBareScopes,
+       .elides = elidesAll}));
+  if (surroundings->text.getText().empty())
+    return true;
+  Survey survey(*surroundings, parser.contexts);
+  if (auto respelt =
+          respell(*surroundings, survey, parser.contexts, settings).assembly)
+    return bool(readAssembly(respelt, {}, Survey(*respelt, parser.contexts),
+                             parser.contexts, {})
+                    .unit->module);
+  return bool(
+      readAssembly(surroundings, {}, survey, parser.contexts, {}).unit->module);
+}
+
+void UnitParser::keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
+                                  std::vector<SymbolEntry> &sound) {
+  if (symbols.empty() || surroundingsParse(symbols)) {
+    llvm::append_range(sound, symbols);
+  } else if (symbols.size() > 1) {
+    keepSoundSymbols(symbols.take_front(symbols.size() / 2), sound);
+    keepSoundSymbols(symbols.drop_front(symbols.size() / 2), sound);
+  }
+}
+
+/// Does without the stubs and module headers that are broken. Their own units
+/// report them.
+UnitParser::Repair UnitParser::repairSurroundings() {
+  if (surroundingsParse(dependencies.symbols))
+    return Repair::NotNeeded;
+  if (!surroundingsParse({})) {
+    hasBareScopes = true;
+    if (!surroundingsParse({}))
+      return Repair::Impossible;
+  }
+  std::vector<SymbolEntry> sound;
+  keepSoundSymbols(dependencies.symbols, sound);
+  dependencies = collectDependencies(layout, unit, sound, hasBareScopes);
+  build();
+  return Repair::Done;
+}
+
+Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
+                           ArrayRef<Operation *> ops) {
+  if (attempt->survey.hasLocations)
+    for (Operation *op : ops)
+      resetLocations(parsed, op);
+  // The body of another project's container is missing here, and may matter.
+  if (unit.kind == UnitKind::ScopeBegin && !isModuleName(unit.opName))
+    return {};
+  bool isPartial = file.getSections()[unit.section].isPartial &&
+                   !file.getScopes()[unit.scope].parent;
+  auto mayExist = [&](SymbolRefAttr symbol) {
+    std::string path = symbol.getRootReference().str();
+    for (FlatSymbolRefAttr part : symbol.getNestedReferences())
+      (path += "::") += part.getValue();
+    return isPartial || unit.kind != UnitKind::Ops ||
+           file.lookupSymbol(unit.scope, path);
+  };
+  return verifyOps(parsed, ops,
+                   {attempt->survey, isPartial || hasBareScopes, mayExist,
+                    attempt->verifyFailures >= failuresBeforeBulk});
+}
+
+void UnitParser::addUnknownDialect(const UnknownDialect &dialect) {
+  if (llvm::none_of(result.unknownDialects, [&](const UnknownDialect &seen) {
+        return seen.name == dialect.name;
+      }))
+    result.unknownDialects.push_back(dialect);
+}
+
+void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
+  parsed.root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    const auto *definition =
+        op->isRegistered() ? nullptr : parsed.state.getOpDef(op);
+    StringRef name = op->getName().getDialectNamespace();
+    if (!definition || name == syntheticDialect ||
+        parser.contexts.isKnown(name))
+      return;
+    if (std::optional<TextRange> range = parsed.toUnit(definition->loc))
+      addUnknownDialect({name.str(), *range});
+  });
+  for (const UnknownDialect &dialect : attempt->recovery.extensions)
+    addUnknownDialect(dialect);
+  for (const UnknownDialect &dialect : attempt->survey.unknownInUnit)
+    addUnknownDialect(dialect);
+}
+
+void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
+                        ArrayRef<RawError> errors) {
+  for (const RawError &error : errors)
+    result.findings.push_back(placeError(parsed, code, error));
+}
+
+/// Reports the error and hides its op, or returns false and does neither.
+bool UnitParser::recover(const ParsedUnit::Impl &parsed, Code code,
+                         const RawError &error) {
+  Recovery &recovery = attempt->recovery;
+  bool isEcho =
+      code == Code::VerifyError && recovery.followsFromBroken(error.message);
+  if (unit.kind != UnitKind::Ops || !recovery.hideBroken(error.message, code))
+    return false;
+  if (!isEcho)
+    report(parsed, code, error);
+  return true;
+}
+
+void UnitParser::handleAllParseErrors(const ParsedUnit::Impl &parsed) {
+  for (const RawError &error : attempt->recovery.screen())
+    if (!attempt->recovery.excuse(error.message, *parsed.context))
+      recover(parsed, Code::ParseError, error);
+}
+
+/// Returns whether to read the unit again.
+bool UnitParser::handleParseErrors(Reading &reading) {
+  const ParsedUnit::Impl &parsed = *reading.unit;
+  if (reading.errors.empty())
+    reading.errors.push_back({{std::nullopt, "failed to parse"}});
+  const RawError &first = reading.errors.front();
+  // Only its own dialect can read a resource.
+  if (unit.kind == UnitKind::Resources &&
+      says(first.message.text, Complaint::UnreadableResource))
+    return false;
+  if (startRespelling())
+    return true;
+  auto goOn = [&] {
+    if (++attempt->parseFailures == failuresBeforeBulk)
+      handleAllParseErrors(parsed);
+    return true;
+  };
+  if (attempt->recovery.excuse(first.message, *parsed.context))
+    return goOn();
+  if (restoreConstants(reading.errors))
+    return true;
+  Repair repair = std::exchange(areSurroundingsChecked, true)
+                      ? Repair::NotNeeded
+                      : repairSurroundings();
+  if (repair == Repair::Done)
+    return true;
+
+  if (attempt->recovery.isAboutUnknownType(first.message)) {
+    skip(placeError(parsed, Code::ParseError, first).range,
+         "MLIR cannot read this without its dialect");
+    return false;
+  }
+  Offset offset = first.message.offset.value_or(0);
+  TextRange own = attempt->assembly->unitRange;
+  if (repair == Repair::Impossible &&
+      (offset <= own.begin || offset >= own.end)) {
+    if (unit.kind == UnitKind::Ops)
+      skip(Lexer(text.text).next().range(),
+           "it uses an alias whose definition has an error");
+    return false;
+  }
+  if (!recover(parsed, Code::ParseError, first)) {
+    // After a hidden op, an error that cannot be hidden may only follow from
+    // it.
+    if (result.findings.empty())
+      report(parsed, Code::ParseError, reading.errors);
+    return false;
+  }
+  // MLIR names all that are undefined at once.
+  for (const RawError &error : llvm::drop_begin(reading.errors))
+    if (says(error.message.text, Complaint::UndefinedValue) ||
+        says(error.message.text, Complaint::UndefinedBlock))
+      recover(parsed, Code::ParseError, error);
+  return goOn();
+}
+
+/// Returns whether to read the unit again.
+bool UnitParser::handleParsedOps(Reading &reading) {
+  ParsedUnit::Impl &parsed = *reading.unit;
+  if (!newConstants.empty()) {
+    std::lock_guard lock(parser.mutex);
+    parser.acceptedConstants.insert(newConstants.begin(), newConstants.end());
+  }
+  SmallVector<Operation *> ops;
+  findOwnOps(parsed, *parsed.module, ops);
+  if (ops.empty())
+    return false;
+  Verdict verdict = verify(parsed, ops);
+  if (!verdict.errors.empty() || !verdict.opsToHide.empty()) {
+    if (startRespelling())
+      return true;
+    attempt->recovery.hideAll(verdict.opsToHide);
+    if (!verdict.opsToHide.empty() || restoreConstants(verdict.errors))
+      return true;
+    ++attempt->verifyFailures;
+    bool goesOn = false;
+    for (const RawError &error : verdict.errors)
+      goesOn |= recover(parsed, Code::VerifyError, error);
+    if (goesOn)
+      return true;
+    if (result.findings.empty())
+      report(parsed, Code::VerifyError, verdict.errors);
+  }
+
+  for (const RawError &error : reading.opaqueErrors)
+    if (attempt->assembly->text.mapBegin(error.message.offset.value_or(0)))
+      report(parsed, Code::ParseError, error);
+  parsed.isVerified = verdict.errors.empty();
+  parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
+  findUnknownDialects(parsed);
+  result.unit = std::make_shared<const ParsedUnit>(std::move(reading.unit));
+  return false;
+}
+
+ParseResult UnitParser::run() {
+  build();
+  size_t rounds = std::clamp(maxRereadBytes /
+                                 (attempt->assembly->text.getText().size() + 1),
+                             minRounds, maxRounds);
+  for (; rounds != 0; --rounds) {
+    Reading reading = read();
+    if (!(reading.unit->module ? handleParsedOps(reading)
+                               : handleParseErrors(reading)))
+      break;
+  }
+  if (rounds == 0)
+    skip(Lexer(text.text).next().range(),
+         "too many of its ops cannot be read, one after the other");
+  llvm::stable_sort(result.findings,
+                    [](const Finding &lhs, const Finding &rhs) {
+                      return lhs.range.begin < rhs.range.begin;
+                    });
+  reportSightings(sightings, text.text, settings.releases, result);
+  return std::move(result);
+}
+
+} // namespace
+
+ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
+                      const Unit &unit, const ParseSettings &settings) {
+  return UnitParser(parser, file, unit, settings).run();
+}
+
+} // namespace memlint

@@ -1,0 +1,37 @@
+// Verifies a unit as part of its file, and forgives what follows only from what
+// we cannot see: an unknown dialect, or a symbol outside a dump.
+
+#ifndef MEMLINT_ANALYSES_PARSE_VERIFICATION_H
+#define MEMLINT_ANALYSES_PARSE_VERIFICATION_H
+
+#include "analyses/parse/Reading.h"
+
+namespace memlint {
+
+struct Surroundings {
+  const Survey &survey;
+  /// The unit lacks its real parent.
+  bool isDetached = false;
+  /// Whether a symbol that the IR lacks may exist all the same.
+  llvm::function_ref<bool(mlir::SymbolRefAttr)> mayExist;
+  /// Go on after an error, and give one for each op.
+  bool findsAll = false;
+};
+
+struct Verdict {
+  std::vector<RawError> errors;
+  /// Where the names of ops start that cannot be trusted as they are. Read the
+  /// unit again with these as opaque ops.
+  std::vector<Offset> opsToHide;
+};
+
+/// Moves each op's `loc(...)` to `unit.origins`, so that errors land on the op.
+void resetLocations(ParsedUnit::Impl &unit, mlir::Operation *root);
+
+Verdict verifyOps(const ParsedUnit::Impl &unit,
+                  llvm::ArrayRef<mlir::Operation *> ops,
+                  const Surroundings &surroundings);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_PARSE_VERIFICATION_H

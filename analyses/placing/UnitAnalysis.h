@@ -1,0 +1,58 @@
+// The analysis of one parsed unit, and where in its text each result stands.
+
+#ifndef MEMLINT_ANALYSES_PLACING_UNITANALYSIS_H
+#define MEMLINT_ANALYSES_PLACING_UNITANALYSIS_H
+
+#include "analyses/model/SummaryRef.h"
+#include "analyses/ops/Declarations.h"
+#include "analyses/parse/ParsedUnit.h"
+
+namespace memlint {
+
+class Analysis;
+class ArenaEligibility;
+class BufferFacts;
+
+/// Use one from a single thread at a time. Different ones are independent.
+class UnitAnalysis {
+public:
+  /// `unit` must be verified. Neither of the other arguments is kept.
+  UnitAnalysis(std::shared_ptr<const ParsedUnit> unit, SummaryLookup summaries,
+               const Declarations &declarations);
+  ~UnitAnalysis();
+
+  const ParsedUnit &getUnit() const { return *unit; }
+  const BufferFacts &getFacts() const;
+  const ArenaEligibility &getArenaEligibility() const;
+
+  /// Runs every rule. The findings are in text order.
+  std::vector<Finding> getFindings() const;
+
+  /// Where to show something about the op: its text without `loc()`, or just up
+  /// to its name if it has regions.
+  TextRange getRange(mlir::Operation *op) const;
+  /// Where to show something about the value's definition.
+  TextRange getRange(mlir::Value value) const;
+
+  /// Null for a declaration.
+  SummaryRef getSummary() const;
+  const Triggers &getTriggers() const;
+
+  /// Whether any op in the unit frees a buffer.
+  bool hasFree() const;
+
+  /// Whether `planMemory` gives a plan.
+  bool allocates() const;
+
+  /// A code for each op at which a fault is possible but was not proved, and so
+  /// is not reported. A fix must not add to them.
+  std::vector<Code> getDoubts() const;
+
+private:
+  std::shared_ptr<const ParsedUnit> unit;
+  std::unique_ptr<Analysis> analysis;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_PLACING_UNITANALYSIS_H

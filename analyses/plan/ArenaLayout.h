@@ -1,0 +1,39 @@
+// Chooses a function's arenas and what goes in each, and lays them out.
+
+#ifndef MEMLINT_ANALYSES_PLAN_ARENALAYOUT_H
+#define MEMLINT_ANALYSES_PLAN_ARENALAYOUT_H
+
+#include "analyses/eligibility/ArenaEligibility.h"
+#include "analyses/packing/Packing.h"
+
+namespace memlint {
+
+struct ArenaMembers {
+  mlir::Attribute memorySpace;
+  /// In source order.
+  std::vector<const Buffer *> buffers;
+};
+
+/// The eligible allocs, by memory space in order of first appearance.
+std::vector<ArenaMembers> findArenaMembers(const ArenaEligibility &eligibility);
+
+/// Why the alloc is in none of those.
+std::string getSkipReason(const ArenaEligibility &eligibility,
+                          const Buffer &buffer);
+
+struct ArenaLayout {
+  /// One for each member, as the packing's offsets are.
+  std::vector<packing::Request> requests;
+  packing::Packing packing;
+  uint64_t alignment = 1;
+};
+
+ArenaLayout layOut(const BufferFacts &facts, const ArenaMembers &members,
+                   const packing::Options &options);
+
+/// The peak of the members today, each held from its alloc to its free.
+uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_PLAN_ARENALAYOUT_H

@@ -1,1 +1,0 @@
-target_sources(MemlintServer PRIVATE Config.cpp Dialects.cpp Names.cpp ParseConfig.cpp)

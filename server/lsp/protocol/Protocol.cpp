@@ -1,0 +1,71 @@
+#include "server/lsp/protocol/Protocol.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace memlint::lsp {
+
+Error makeError(ErrorCode code, const Twine &message) {
+  return make_error<llvm::lsp::LSPError>(message.str(), code);
+}
+
+const json::Value &lookUp(const json::Value &root, StringRef path) {
+  static const json::Value missing = nullptr;
+  const json::Value *value = &root;
+  for (StringRef key : split(path, '.')) {
+    const json::Array *array = value->getAsArray();
+    size_t index = 0;
+    if (const json::Object *object = value->getAsObject())
+      value = object->get(key);
+    else if (array && to_integer(key, index) && index < array->size())
+      value = &(*array)[index];
+    else
+      value = nullptr;
+    if (!value)
+      return missing;
+  }
+  return *value;
+}
+
+Expected<StringRef> readString(const json::Value &root, StringRef path) {
+  if (std::optional<StringRef> text = lookUp(root, path).getAsString())
+    return *text;
+  return makeError(ErrorCode::InvalidParams, "'" + path + "' must be a string");
+}
+
+Expected<LineColumn> readPosition(const json::Value &root, const Twine &path) {
+  const json::Value &position = lookUp(root, path.str());
+  int64_t line = lookUp(position, "line").getAsInteger().value_or(-1);
+  int64_t column = lookUp(position, "character").getAsInteger().value_or(-1);
+  if (line < 0 || column < 0)
+    return makeError(ErrorCode::InvalidParams,
+                     "'" + path + "' must have a line and a character, from 0");
+  // Some editors say "the end" with the largest number that they have.
+  return LineColumn{unsigned(std::min<int64_t>(line, INT32_MAX)),
+                    unsigned(std::min<int64_t>(column, INT32_MAX))};
+}
+
+std::optional<std::string> getLocalPath(StringRef uri) {
+  // LLVM's extension opens bytecode under this scheme.
+  for (StringRef scheme : {"file:", "mlir.bytecode-mlir:"}) {
+    if (!uri.consume_front(scheme))
+      continue;
+    if (auto parsed = expectedToOptional(
+            llvm::lsp::URIForFile::fromURI(("file:" + uri).str())))
+      return parsed->file().str();
+    break;
+  }
+  return std::nullopt;
+}
+
+Error checkFileSize(uint64_t bytes) {
+  if (bytes <= maxFileBytes)
+    return Error::success();
+  return createStringError(
+      formatv("the file has {0} bytes, and the limit is {1} GiB", bytes,
+              maxFileBytes >> 30));
+}
+
+} // namespace memlint::lsp

@@ -1,1 +1,0 @@
-target_sources(MemlintServer PRIVATE ArenaChart.cpp MemoryMap.cpp Svg.cpp)
