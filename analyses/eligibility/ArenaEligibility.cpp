@@ -7,6 +7,9 @@ using namespace mlir;
 
 namespace memlint {
 
+/// An arena is allocated on every call, and more than this may well fail.
+static constexpr uint64_t maxConditionalBytes = uint64_t(4) << 30;
+
 static std::optional<Obstacle> findOwnArenaObstacle(const BufferFacts &facts,
                                                     const Buffer &buffer) {
   auto because = [&](std::string reason, Operation *op = nullptr) {
@@ -29,6 +32,9 @@ static std::optional<Obstacle> findOwnArenaObstacle(const BufferFacts &facts,
       return because("is allocated inside " + quote(parent) +
                          ", which may run in parallel",
                      parent);
+    if (*getByteSize(type) > maxConditionalBytes &&
+        buffer.getBlock() != &facts.getRoot()->getRegion(0).front())
+      return because("has over 4 GiB, which not every call needs");
     if (Operation *op = facts.model.getSuspension())
       return because("is in a function that suspends, and returns before its "
                      "work is done",

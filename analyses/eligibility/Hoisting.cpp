@@ -84,6 +84,13 @@ static bool alwaysRuns(Operation *loop, Operation *op) {
          (!range.isUnsigned || lower >= 0);
 }
 
+static bool isConditional(Operation *op, Operation *loop) {
+  while ((op = op->getParentOp()) != loop)
+    if (getRegionKind(op) == RegionKind::Branch)
+      return true;
+  return false;
+}
+
 static std::string findObstacleToSharing(const BufferFacts &facts,
                                          const Buffer &buffer) {
   const Reach &reach = buffer.reach;
@@ -117,11 +124,8 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
     if (!cannotTrap(op))
       return "has a size from " + quote(op) +
              ", which may trap if it runs early";
-  if (buffer.op->getNumOperands() != 0)
-    for (Operation *parent = buffer.op->getParentOp(); parent != loop.op;
-         parent = parent->getParentOp())
-      if (getRegionKind(parent) == RegionKind::Branch)
-        return "has a size that may be valid only under its condition";
+  if (buffer.op->getNumOperands() != 0 && isConditional(buffer.op, loop.op))
+    return "has a size that may be valid only under its condition";
 
   if (!alwaysRuns(loop.op, buffer.op) &&
       llvm::any_of(buffer.op->getOperands(),
@@ -132,6 +136,10 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
   for (const FreeSite *free : facts.aliases.getGroup(buffer).frees)
     if (loop.op->isAncestor(free->op))
       inside.frees.push_back(free);
+  if (!buffer.reach.free && !buffer.reach.returned &&
+      (!alwaysRuns(loop.op, buffer.op) || isConditional(buffer.op, loop.op)))
+    return "is never freed, and would then leak even where it is not allocated "
+           "now";
   if (std::optional<Obstacle> obstacle = findFreeObstacle(facts, inside))
     return obstacle->reason;
 

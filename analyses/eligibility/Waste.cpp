@@ -1,5 +1,6 @@
 #include "analyses/eligibility/Waste.h"
 
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -125,6 +126,20 @@ static bool staysEqual(const BufferFacts &facts, const Buffer &clone,
                        });
 }
 
+/// A clone has malloc's alignment, and its source may not.
+static bool losesAlignment(const BufferFacts &facts, const Buffer &clone,
+                           const Buffer &source) {
+  if (source.storage == Storage::Heap && !facts.model.isShifted(source.value))
+    return false;
+  Type element = getElementTypeOrSelf(clone.value);
+  return llvm::any_of(facts.aliases.getAliases(clone.value), [&](Value alias) {
+    return getElementTypeOrSelf(alias) != element ||
+           llvm::any_of(alias.getUsers(), [](Operation *user) {
+             return user->hasAttr("alignment") || hasRole(user, Role::Call);
+           });
+  });
+}
+
 const FreeSite *findFreeOfRedundantClone(const BufferFacts &facts,
                                          const Buffer &buffer) {
   Operation *clone = buffer.op;
@@ -132,7 +147,8 @@ const FreeSite *findFreeOfRedundantClone(const BufferFacts &facts,
                              ? facts.aliases.findBuffer(clone->getOperand(0))
                              : nullptr;
   if (!source || buffer.value.getType() != source->value.getType() ||
-      buffer.reach.isolated || facts.model.getSuspension() || source->isMixed ||
+      buffer.reach.isolated || losesAlignment(facts, buffer, *source) ||
+      facts.model.getSuspension() || source->isMixed ||
       source->reach.hasSeveralFrees || buffer.reach.hasSeveralFrees ||
       facts.getVerdict(*source).hasError || facts.getVerdict(buffer).hasError)
     return nullptr;

@@ -163,7 +163,10 @@ void AliasGraph::addShape(Operation *op, const Effect &effect) {
   if (effect.kind != Effect::Define)
     return;
   if (nodes[node].buffer != none) {
-    buffers[nodes[node].buffer].isMixed = true;
+    Buffer &buffer = buffers[nodes[node].buffer];
+    buffer.isMixed = true;
+    if (effect.storage == Storage::Heap)
+      buffer.allocator = combine(buffer.allocator, effect.allocator);
     return;
   }
   nodes[node].buffer = buffers.size();

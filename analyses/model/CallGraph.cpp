@@ -168,7 +168,7 @@ void CallGraph::settle(const Component &component,
       std::optional<SummaryRef> whole = analyse(unit);
       if (!whole)
         return;
-      SummaryRef summary = dropLatentFaults(*whole);
+      SummaryRef summary = dropUnsettled(*whole);
       isSettled &= isSameSummary(summary, summaries[unit]);
       summaries[unit] = std::move(summary);
     }

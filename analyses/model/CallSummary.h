@@ -83,6 +83,8 @@ struct CallSummary {
   std::vector<Outcome> outcomes;
   std::vector<Argument> arguments;
   std::vector<Exposure> results;
+  /// For other arguments it ends the program.
+  InputCondition returnsIf{.root = 1};
   /// Its work goes on after it has returned.
   bool isCoroutine = false;
   /// For a coroutine: the results that are ready only once its work is done.

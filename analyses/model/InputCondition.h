@@ -15,6 +15,12 @@ struct Formula {
     /// The one at position `value`.
     Argument,
     Constant,
+    /// The float whose bits as a double are `value`.
+    Real,
+    /// Of two floats, with `value` for the orders in which it is true.
+    Order,
+    /// A flag that is loaded from the operand, which is an argument.
+    Flag,
     /// `role` applied to the operands, giving `width` bits.
     Operation,
     /// Of the two operands, without overflow.

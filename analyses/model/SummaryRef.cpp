@@ -19,11 +19,12 @@ SummaryRef getInitialSummary() {
   return summary;
 }
 
-SummaryRef dropLatentFaults(const SummaryRef &summary) {
-  if (!summary || summary->latentFaults.empty())
+SummaryRef dropUnsettled(const SummaryRef &summary) {
+  if (!summary)
     return summary;
   auto copy = std::make_shared<CallSummary>(*summary);
   copy->latentFaults.clear();
+  copy->returnsIf = {.root = 1};
   return copy;
 }
 

@@ -25,8 +25,9 @@ bool isSameSummary(const SummaryRef &lhs, const SummaryRef &rhs);
 /// it may keep or free its arguments, and its results may alias anything.
 SummaryRef getUnknownSummary();
 
-/// The summary without its latent faults, which would not settle in a cycle.
-SummaryRef dropLatentFaults(const SummaryRef &summary);
+/// The summary without what would not settle in a cycle: its latent faults, and
+/// the arguments for which it returns.
+SummaryRef dropUnsettled(const SummaryRef &summary);
 
 /// Of a function that never returns. Recursion starts from it.
 SummaryRef getInitialSummary();

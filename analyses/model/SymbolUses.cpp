@@ -1,6 +1,7 @@
 #include "analyses/model/SymbolUses.h"
 
 #include "analyses/model/Effects.h"
+#include "analyses/ops/Ops.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/MapVector.h"
@@ -52,8 +53,7 @@ static std::vector<CallEdge> collectCallEdges(Operation *root) {
 }
 
 void SymbolUses::read(Operation *root, bool mayNameSymbols) {
-  auto symbol = dyn_cast<SymbolOpInterface>(root);
-  isPrivate = symbol && symbol.isPrivate();
+  isPrivate = isPrivateFunction(root);
   if (mayNameSymbols)
     calls = collectCallEdges(root);
 }

@@ -41,7 +41,12 @@ static const OpModel arithOps[] = {
     {"floordivsi", Role::FloorDivSigned},
     {"remsi", Role::RemSigned},
     {"remui", Role::RemUnsigned},
-    {"cmpf", Role::Mix},
+    {.name = "cmpf",
+     .role = Role::CompareFloats,
+     .getPredicate =
+         [](Operation *op) {
+           return stringifyEnum(cast<mlir::arith::CmpFOp>(op).getPredicate());
+         }},
     {"addf", Role::Mix},
     {"subf", Role::Mix},
     {"mulf", Role::Mix},

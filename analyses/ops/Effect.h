@@ -32,6 +32,13 @@ enum class Allocator : uint8_t {
   Other,
 };
 
+/// The allocator of a buffer that may come from either.
+inline Allocator combine(Allocator lhs, Allocator rhs) {
+  return (lhs == Allocator::MemRef) == (rhs == Allocator::MemRef)
+             ? std::max(lhs, rhs)
+             : Allocator::Other;
+}
+
 struct Effect {
   enum Kind : uint8_t {
     /// `value` is a buffer that no earlier value names.

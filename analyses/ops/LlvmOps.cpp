@@ -9,6 +9,17 @@ namespace memlint {
 
 bool isPointerType(Type type) { return isa<LLVM::LLVMPointerType>(type); }
 
+bool isPrivateFunction(Operation *op) {
+  if (op->hasAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName()))
+    return false;
+  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+      function && (function.getLinkage() == LLVM::Linkage::Internal ||
+                   function.getLinkage() == LLVM::Linkage::Private))
+    return true;
+  auto symbol = dyn_cast<SymbolOpInterface>(op);
+  return symbol && symbol.isPrivate();
+}
+
 namespace models {
 
 static void describeStore(Operation *op, EffectList &list) {
@@ -48,6 +59,9 @@ static const OpModel llvmOps[] = {
     {"cond_br", Role::CondBranch},
     {"switch", Role::Switch},
     {"unreachable", Role::Unreachable},
+    {"intr.trap", Role::Unreachable},
+    {"intr.ubsantrap", Role::Unreachable},
+    {"intr.assume", Role::Assert, describeAsInspected},
     {"intr.coro.suspend", Role::Suspend},
     {"alloca", Role::Variable},
     {"load", Role::Load},
@@ -85,7 +99,16 @@ static const OpModel llvmOps[] = {
     {"udiv", Role::DivUnsigned},
     {"srem", Role::RemSigned},
     {"urem", Role::RemUnsigned},
-    {"fcmp", Role::Mix},
+    {.name = "fcmp",
+     .role = Role::CompareFloats,
+     .getPredicate =
+         [](Operation *op) {
+           return stringifyEnum(cast<LLVM::FCmpOp>(op).getPredicate());
+         }},
+    {"intr.fabs", Role::Magnitude},
+    {"intr.sqrt", Role::Magnitude},
+    {"intr.exp", Role::Magnitude},
+    {"mlir.zero", Role::NullPointer},
     {"fadd", Role::Mix},
     {"fsub", Role::Mix},
     {"fmul", Role::Mix},

@@ -11,10 +11,11 @@ FlatSymbolRefAttr getGlobalSymbol(Operation *getGlobal) {
   return cast<GetGlobalOp>(getGlobal).getNameAttr();
 }
 
-bool mayBeConstantGlobal(Operation *getGlobal) {
+bool mayBeInitialised(Operation *getGlobal) {
   auto global = SymbolTable::lookupNearestSymbolFrom<GlobalOp>(
       getGlobal, getGlobalSymbol(getGlobal));
-  return !global || global.getConstant();
+  return !global || global.getConstant() ||
+         (!global.isExternal() && !global.isUninitialized());
 }
 
 namespace models {
@@ -97,7 +98,7 @@ static const OpModel ops[] = {
     {"load", Role::Load},
     {"store", Role::Store},
     {"dim", Role::Dim, describeAsInspected},
-    {"rank", Role::None, describeAsInspected},
+    {"rank", Role::Rank, describeAsInspected},
     {"prefetch", Role::None, describeAsInspected},
     {"cast", Role::Cast, describeAsView},
     {"assume_alignment", Role::None, describeAsView},

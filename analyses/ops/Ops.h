@@ -37,6 +37,7 @@ enum class Role : uint8_t {
   /// A typed slot in a pool of bytes.
   ByteView,
   Dim,
+  Rank,
 
   /// Runs its callee at once, and to the end.
   Call,
@@ -99,6 +100,11 @@ enum class Role : uint8_t {
   AffineApply,
   AffineMin,
   AffineMax,
+  /// See `getPredicate`.
+  CompareFloats,
+  /// Any float can result that is not negative.
+  Magnitude,
+  NullPointer,
   /// From unrelated operands that are not all constant, any value can result.
   Mix,
   /// A thread's place in its grid, or the grid's size.
@@ -198,15 +204,15 @@ LoopRange getLoopRange(mlir::Operation *loop);
 std::optional<llvm::SmallVector<int64_t>> getCaseLabels(mlir::Operation *op);
 mlir::IntegerSet getIntegerSet(mlir::Operation *affineIf);
 mlir::AffineMap getAffineMap(mlir::Operation *op);
-/// As `arith.cmpi` spells it.
+/// As `arith.cmpi` or `arith.cmpf` spells it.
 llvm::StringRef getPredicate(mlir::Operation *compare);
 
 /// The size that an op gives a dynamic dimension of its memref result, or null.
 mlir::OpFoldResult getDynamicSize(mlir::Value memref, unsigned dimension);
 
 mlir::FlatSymbolRefAttr getGlobalSymbol(mlir::Operation *getGlobal);
-/// Whether the global is constant, or is not there to say.
-bool mayBeConstantGlobal(mlir::Operation *getGlobal);
+/// Whether the global has an initial value, or is not there to say.
+bool mayBeInitialised(mlir::Operation *getGlobal);
 
 /// The token that is ready once the op's work is done; null if the op has none.
 mlir::Value getCompletionToken(mlir::Operation *op);
@@ -214,6 +220,9 @@ mlir::Value getCompletionToken(mlir::Operation *op);
 bool dependsOn(mlir::Operation *op, mlir::Value handle);
 /// For a hold with no token: the op that ends it, or null.
 mlir::Operation *findEndOfHold(mlir::Operation *holder);
+
+/// Whether only the ops in its own module can call the function.
+bool isPrivateFunction(mlir::Operation *op);
 
 /// Whether a call to the function returns before its body has run.
 bool isAsyncFunction(mlir::Operation *op);

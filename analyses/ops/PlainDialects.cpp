@@ -7,8 +7,16 @@ namespace memlint::models {
 static const OpModel vectorOps[] = {
     {"type_cast", Role::None, describeAsView},
     {"extract", Role::Mix},
+    {"reduction", Role::Mix},
 };
-static const OpModel tensorOps[] = {{"extract", Role::Mix}};
+static const OpModel tensorOps[] = {{"extract", Role::Mix}, {"dim", Role::Dim}};
+static const OpModel mathOps[] = {
+    {"absf", Role::Magnitude},  {"sqrt", Role::Magnitude},
+    {"rsqrt", Role::Magnitude}, {"exp", Role::Magnitude},
+    {"exp2", Role::Magnitude},  {"log", Role::Mix},
+    {"isnan", Role::Mix},       {"isinf", Role::Mix},
+    {"isfinite", Role::Mix},
+};
 static const OpModel ubOps[] = {{"unreachable", Role::Unreachable}};
 
 static const DialectModel dialects[] = {
@@ -22,6 +30,7 @@ static const DialectModel dialects[] = {
 
     // Not read: to a fix, any of their ops that takes a buffer is unknown.
     {.name = "tensor", .ops = tensorOps, .regions = RegionKind::Parallel},
+    {.name = "math", .ops = mathOps},
     {.name = "ub", .ops = ubOps},
     {.name = "xegpu", .isDevice = true},
     {.name = "xevm", .isDevice = true},
@@ -32,7 +41,6 @@ static const DialectModel dialects[] = {
     {"dlti"},
     {"emitc"},
     {"irdl"},
-    {"math"},
     {"ml_program"},
     {"mpi"},
     {"pdl"},

@@ -94,6 +94,7 @@ void applySummary(Machine &machine, Operation *call,
     return;
   }
   conditions.assume(returns);
+  conditions.require(instantiate(machine, call, inputs, summary.returnsIf));
   guards = conditions.pickOne(guards);
 
   std::map<unsigned, Condition> freed;
@@ -101,7 +102,8 @@ void applySummary(Machine &machine, Operation *call,
     for (unsigned index : outcome.freed)
       freed[index] = conditions.either(guard, freed[index]);
   for (auto [index, guard] : freed)
-    machine.free(call, inputs[index], machine.values.getPointer(inputs[index]), guard);
+    machine.free(call, inputs[index], machine.values.getPointer(inputs[index]),
+                 guard);
 
   SmallVector<Node> results;
   for (OpResult value : call->getResults()) {

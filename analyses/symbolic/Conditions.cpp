@@ -57,12 +57,17 @@ Subject Conditions::describe(Node node) const {
           .isUncertain = subject.isUncertain,
           .stride = subject.stride,
           .isFixed = subject.isFixed,
+          .real = subject.real,
+          .isMagnitude = subject.isMagnitude,
           .sources = subject.sources};
 }
 
 std::optional<Formula> Conditions::getFormula(Node node) const {
   Leaf leaf = getLeaf(node);
   Formula constant{.value = leaf.value};
+  if (leaf.kind == Leaf::Symbol && subjects[leaf.id].real)
+    return Formula{.kind = Formula::Real,
+                   .value = llvm::bit_cast<int64_t>(*subjects[leaf.id].real)};
   if (leaf.kind == Leaf::Integer ||
       (leaf.kind == Leaf::Symbol && subjects[leaf.id].isFixed))
     return constant;

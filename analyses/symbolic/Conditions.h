@@ -40,8 +40,11 @@ struct Subject {
   bool isCount = false;
   /// It is always a multiple of this.
   int64_t stride = 1;
-  /// A constant that is not an integer.
+  /// A constant that is not an integer, and its value if it is a known float.
   bool isFixed = false;
+  std::optional<double> real;
+  /// A float that is never negative.
+  bool isMagnitude = false;
   /// The subjects that it is computed from, or else itself. None if it is
   /// fixed.
   llvm::SmallVector<unsigned, 2> sources;
@@ -83,12 +86,20 @@ public:
   }
   void assume(Condition condition) { ruleOut(butNot(path, condition)); }
 
+  /// What the program has checked, and would otherwise have ended.
+  Condition asserted = always;
+  void require(Condition condition) {
+    assume(condition);
+    asserted = butNot(asserted, butNot(path, condition));
+  }
+
   /// Returns the leaf for a new subject.
   Integer addSymbol(Subject subject);
   /// A new condition for a subject that is 0 or 1.
   Condition addFlag(Subject subject);
   Condition addUncertain() { return addFlag({.isUncertain = true}); }
 
+  unsigned countSubjects() const { return subjects.size(); }
   const Subject &getSubject(unsigned id) const { return subjects[id]; }
   const Subject &getOwner(Variable variable) const {
     return subjects[getSubjectId(variable)];

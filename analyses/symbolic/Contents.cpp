@@ -20,7 +20,7 @@ bool Contents::startsEmpty(Value base) const {
   if (isa<CallOpInterface>(buffer->op))
     return !model.isExternalCall(buffer->op) && !model.isDeclared(buffer->op);
   if (hasRole(buffer->op, Role::GetGlobal))
-    return mayBeConstantGlobal(buffer->op);
+    return mayBeInitialised(buffer->op);
   return buffer->storage == Storage::Heap || buffer->storage == Storage::Stack;
 }
 

@@ -144,11 +144,13 @@ Condition Heap::mayCoincide(ObjectId lhs, ObjectId rhs) {
   return conditions.both(entry->second, possible);
 }
 
-Condition Heap::haveSameAddress(Pointer lhs, Pointer rhs) {
+Condition Heap::haveSameAddress(Pointer lhs, Pointer rhs,
+                                llvm::function_ref<bool()> haveSameOffset) {
   return conditions.map(lhs, [&](Node leftLeaf) {
     return conditions.map(rhs, [&](Node rightLeaf) {
       std::optional<ObjectId> left = getId(leftLeaf), right = getId(rightLeaf);
-      if (!left || !right || (left == right && objects[*left].isSliced))
+      if (!left || !right ||
+          (left == right && objects[*left].isSliced && !haveSameOffset()))
         return conditions.addUncertain();
       return left == right ? always : mayCoincide(*left, *right);
     });

@@ -129,7 +129,9 @@ public:
   Condition mayCoincide(ObjectId lhs, ObjectId rhs);
   /// Whether the object came from outside, so that it may coincide with others.
   bool isVague(ObjectId id) const;
-  Condition haveSameAddress(Pointer lhs, Pointer rhs);
+  /// `haveSameOffset` is asked if both may be an object that has slices.
+  Condition haveSameAddress(Pointer lhs, Pointer rhs,
+                            llvm::function_ref<bool()> haveSameOffset);
 
   /// Returns a new object that takes over from whichever one the value is. It
   /// keeps a long chain of choices from touching every earlier buffer. Objects

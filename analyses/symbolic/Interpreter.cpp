@@ -117,7 +117,7 @@ void Interpreter::execute(Operation *op) {
   } else if (hasRole(op, Role::DeallocList)) {
     runBufferizationDealloc(machine, op);
   } else if (hasRole(op, Role::Assert)) {
-    conditions.assume(values.getCondition(op->getOperand(0)));
+    conditions.require(values.getCondition(op->getOperand(0)));
   } else if (model.isDeadEnd(op)) {
     conditions.path = never;
   } else if (!hasOwnEffects) {

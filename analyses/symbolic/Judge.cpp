@@ -51,6 +51,8 @@ static bool mayFollowFromContext(Conditions &conditions, unsigned id) {
   const Subject &subject = conditions.getSubject(id);
   Subjects earlier;
   addSubjects(conditions, subject.context, earlier);
+  addSubjects(conditions, conditions.asserted, earlier);
+  earlier.remove(id);
   llvm::EquivalenceClasses<unsigned> related;
   for (unsigned otherId : earlier) {
     const Subject &other = conditions.getSubject(otherId);
@@ -65,6 +67,21 @@ static bool mayFollowFromContext(Conditions &conditions, unsigned id) {
   return llvm::any_of(subject.sources, [&](unsigned source) {
     return source == id ? related.isEquivalent(source, constants)
                         : related.contains(source);
+  });
+}
+
+/// Whether an assert may rule out some choices of the deciding arguments, in a
+/// way that the diagrams do not show.
+static bool mayRelateArguments(Conditions &conditions,
+                               const Subjects &deciding) {
+  Subjects checked;
+  addSubjects(conditions, conditions.asserted, checked);
+  return llvm::any_of(checked, [&](unsigned id) {
+    const Subject &subject = conditions.getSubject(id);
+    return !subject.argument &&
+           llvm::any_of(subject.sources, [&](unsigned source) {
+             return deciding.contains(source);
+           });
   });
 }
 
@@ -89,7 +106,7 @@ static Condition findCertainCases(Conditions &conditions, Condition reach,
   };
 
   Condition cases = attempt(reach, [](unsigned) { return false; });
-  if (cases == never)
+  if (cases == never && !mayRelateArguments(conditions, deciding))
     cases = attempt(always, [&](unsigned id) {
       return conditions.getSubject(id).argument.has_value();
     });

@@ -3,7 +3,6 @@
 // its summary with that condition, and each caller says whether it meets it.
 
 #include "analyses/symbolic/Calls.h"
-#include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 #include <map>
@@ -16,16 +15,10 @@ namespace memlint::symbolic {
 /// Every call instantiates each of these, so beyond this they are just shown.
 static constexpr size_t maxLatentFaults = 32, maxTests = 256;
 
-static bool isPrivate(Operation *root) {
-  return isa<SymbolOpInterface>(root) &&
-         SymbolTable::getSymbolVisibility(root) ==
-             SymbolTable::Visibility::Private;
-}
-
 void findLatentFaults(Machine &machine, Ownership &result) {
   Conditions &conditions = machine.conditions;
   bool hasOnlyKnownCallers = result.summary && !result.summary->isUnknown &&
-                             isPrivate(machine.timeline.getRoot());
+                             isPrivateFunction(machine.timeline.getRoot());
   std::vector<CallSummary::LatentFault> latent;
   auto addLatent = [&](Condition when,
                        bool isUnconditional) -> std::optional<unsigned> {

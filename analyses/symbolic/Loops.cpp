@@ -42,7 +42,9 @@ private:
   void runBlind(const Edge &head, unsigned iteration);
   void runInTurn(Edge head);
   void runWithCare(const Edge &head);
-  bool tryNest(const Edge &head, Care care);
+  enum class Attempt { Complete, Partial, Undone };
+  Attempt tryNest(const Edge &head, Care care, bool acceptsGaps);
+  void runNest(const Edge &head);
 
   Machine &machine;
   Conditions &conditions;
@@ -56,6 +58,10 @@ private:
 Step LoopRunner::runPass(Edge head, Pass pass) {
   conditions.path = head.guard;
   llvm::SaveAndRestore firstOfPass(machine.firstOfPass, heap.size());
+  // Only an iteration that really runs has checked anything.
+  std::optional<llvm::SaveAndRestore<Condition>> asserted;
+  if (pass.kind != Pass::Exact)
+    asserted.emplace(conditions.asserted);
   llvm::SaveAndRestore context(log.context);
   if (pass.iteration != 0) {
     log.context.loop = loop.op;
@@ -289,10 +295,12 @@ void LoopRunner::runWithCare(const Edge &head) {
 }
 
 /// Runs an outermost loop within its allowance, or else undoes it.
-bool LoopRunner::tryNest(const Edge &head, Care care) {
+LoopRunner::Attempt LoopRunner::tryNest(const Edge &head, Care care,
+                                        bool acceptsGaps) {
   Heap::Checkpoint start = heap.getCheckpoint();
   FaultLog::Mark mark = log.getMark();
   Conditions::Assumptions assumptions = conditions.assumptions;
+  Condition asserted = conditions.asserted;
   size_t taskCount = machine.tasks.size();
   uint64_t left = conditions.getStepsLeft();
   llvm::SaveAndRestore ownCare(machine.care, care);
@@ -301,37 +309,49 @@ bool LoopRunner::tryNest(const Edge &head, Care care) {
       left - std::min(left, machine.getAllowance(loop.span.end -
                                                  loop.span.begin + 1)));
   runWithCare(head);
-  if (!machine.isOutOfSteps()) {
-    if (care != Care::Full &&
-        (log.hasDoubtsSince(mark) || log.hasOpenLeaksSince(mark)))
-      log.addGap(loop.op, tooIntricate);
-    return true;
-  }
   if (conditions.isExhausted()) {
     machine.ruinousNests.push_back(loop.op);
-    return true;
+    return Attempt::Complete;
   }
+  bool hasEnded = !machine.isOutOfSteps();
+  if (care != Care::Full &&
+      (log.hasDoubtsSince(mark) || log.hasOpenLeaksSince(mark)))
+    log.addGap(loop.op, tooIntricate);
+  if (hasEnded && (acceptsGaps || log.getMark().gaps == mark.gaps))
+    return Attempt::Complete;
   heap.rollBack(start);
   log.rollBack(mark);
   conditions.assumptions = assumptions;
+  conditions.asserted = asserted;
   machine.tasks.abandonFrom(taskCount);
   exits.clear();
   outcomes.clear();
-  return false;
+  return hasEnded ? Attempt::Partial : Attempt::Undone;
+}
+
+/// Exact iterations prove faults, but also multiply the states after them, so a
+/// nest that they leave open may yet be decided without them.
+void LoopRunner::runNest(const Edge &head) {
+  llvm::SaveAndRestore nest(machine.nest, loop.op);
+  if (!llvm::is_contained(machine.ruinousNests, loop.op)) {
+    Attempt full = tryNest(head, Care::Full, /*acceptsGaps=*/false);
+    if (full == Attempt::Complete ||
+        tryNest(head, Care::FixpointOnly, full == Attempt::Undone) ==
+            Attempt::Complete ||
+        (full == Attempt::Partial &&
+         tryNest(head, Care::Full, true) == Attempt::Complete))
+      return;
+  }
+  llvm::SaveAndRestore care(machine.care, Care::Blind);
+  runBlind(head, 0);
 }
 
 SmallVector<Edge> LoopRunner::run(ArrayRef<Node> initial) {
   Edge head{conditions.path, SmallVector<Node>(initial)};
-  if (machine.nest) {
+  if (machine.nest)
     runWithCare(head);
-  } else {
-    llvm::SaveAndRestore nest(machine.nest, loop.op);
-    if (llvm::is_contained(machine.ruinousNests, loop.op) ||
-        (!tryNest(head, Care::Full) && !tryNest(head, Care::FixpointOnly))) {
-      llvm::SaveAndRestore care(machine.care, Care::Blind);
-      runBlind(head, 0);
-    }
-  }
+  else
+    runNest(head);
   Edge outcome = machine.join(outcomes);
   conditions.path = outcome.guard;
   for (auto [result, node] : llvm::zip(loop.results, outcome.values))

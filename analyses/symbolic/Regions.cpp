@@ -45,7 +45,8 @@ Integer Counter::getBound(const LoopRange::Bound &bound, bool isUpper) {
     return values.getInteger(bound.operands[0]);
   std::optional<Integer> tightest;
   for (AffineExpr expr : bound.map.getResults()) {
-    Integer next = values.evaluate(expr, bound.map.getNumDims(), bound.operands);
+    Integer next =
+        values.evaluate(expr, bound.map.getNumDims(), bound.operands);
     Condition isLess = conditions.isLess(next, tightest.value_or(next));
     tightest = conditions.choose(isUpper ? isLess : conditions.negate(isLess),
                                  next, tightest.value_or(next));
@@ -107,7 +108,8 @@ SmallVector<Condition> Interpreter::getRegionGuards(Operation *op) {
     IntegerSet set = getIntegerSet(op);
     for (auto [expr, isEquality] :
          llvm::zip(set.getConstraints(), set.getEqFlags())) {
-      Integer value = values.evaluate(expr, set.getNumDims(), op->getOperands());
+      Integer value =
+          values.evaluate(expr, set.getNumDims(), op->getOperands());
       holds = conditions.both(isEquality ? conditions.isEqual(value, zero)
                                          : conditions.isAtMost(zero, value),
                               holds);
@@ -241,6 +243,7 @@ void Interpreter::runUnordered(Operation *op) {
                              isParallel ? machine.scope : nullptr);
   llvm::SaveAndRestore firstOfPass(machine.firstOfPass, heap.size());
   llvm::SaveAndRestore assumptions(conditions.assumptions);
+  llvm::SaveAndRestore asserted(conditions.asserted);
   llvm::SaveAndRestore context(machine.log.context);
   machine.log.context.isUnderUnknownOp |= !isParallel;
   for (Region &region : op->getRegions()) {

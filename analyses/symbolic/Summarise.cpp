@@ -130,11 +130,13 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
   if (local.storage != Storage::Heap || local.has(field::freed) ||
       local.has(field::escaped))
     return {Result::Foreign};
-  Result fresh{Result::Fresh};
+  std::optional<Allocator> allocator;
   for (ObjectId id : shapes.members[slot.local])
-    if (const Buffer *buffer = machine.log.getBuffer(heap[id].site))
-      fresh.allocator = std::max(fresh.allocator, buffer->allocator);
-  return fresh;
+    for (Node site : conditions.getLeaves(heap[id].site))
+      if (const Buffer *buffer = machine.log.getBuffer(site))
+        allocator =
+            combine(allocator.value_or(buffer->allocator), buffer->allocator);
+  return {Result::Fresh, allocator.value_or(Allocator::Other)};
 }
 
 /// Looks for uses that are still pending when the function returns.
@@ -283,6 +285,9 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
         {what.first, what.second, captured,
          toInputCondition(conditions, conditions.simplify(inputs, returns),
                           isArgument)});
+  summary.returnsIf = toInputCondition(
+      conditions, conditions.both(exit.guard, conditions.asserted),
+      [](const Subject &subject) { return subject.formula != nullptr; });
   summary.isCoroutine = machine.model.getSuspension() != nullptr;
   if (summary.isCoroutine)
     summary.completions = findCompletions(machine.timeline, machine.model);

@@ -2,6 +2,7 @@
 
 #include "mlir/Interfaces/Utils/InferIntRangeCommon.h"
 
+#include <cmath>
 #include <numeric>
 
 using namespace mlir;
@@ -183,11 +184,13 @@ void Terms::findGaps(Role role, ArrayRef<Integer> leaves, unsigned width,
            (isDivision(role) && conditions.getInteger(leaves[0])))
     subject.isUncertain = true;
 
-  bool keepsGaps = role == Role::Add || role == Role::Sub ||
-                   role == Role::Xor || role == Role::And ||
-                   role == Role::RemSigned || role == Role::RemUnsigned ||
-                   (isResize(role) && width == 1);
-  subject.isUncertain |= stride > 1 && keepsGaps;
+  bool seesLowBits = role == Role::And || (isResize(role) && width == 1);
+  bool isRemainder = role == Role::RemSigned || role == Role::RemUnsigned;
+  subject.isUncertain |=
+      stride > 1 && (seesLowBits   ? stride % 2 == 0
+                     : isRemainder ? !isSmall || std::gcd(stride, *constant) > 1
+                                   : role == Role::Add || role == Role::Sub ||
+                                         role == Role::Xor);
 }
 
 /// Flags that are packed into one argument are independent of each other.
@@ -283,7 +286,7 @@ Integer Terms::modulo(Integer lhs, Integer rhs) {
 }
 
 Integer Terms::mix(const Key &function, ArrayRef<Integer> operands,
-                   unsigned width) {
+                   unsigned width, bool isMagnitude) {
   return byCases(operands, width, [&](ArrayRef<Integer> leaves) {
     Key key = function;
     append(key, leaves);
@@ -293,7 +296,38 @@ Integer Terms::mix(const Key &function, ArrayRef<Integer> operands,
                                      .value = int64_t(known.size())});
     if (width == 0 && subject.sources.empty())
       subject = {.roots = 0, .isFixed = true};
+    subject.isMagnitude = isMagnitude;
     return find(key, width, std::move(subject));
+  });
+}
+
+Integer Terms::makeReal(double value) {
+  return find({uint64_t(Role::Magnitude), llvm::bit_cast<uint64_t>(value)}, 0,
+              {.roots = 0, .isFixed = true, .real = value});
+}
+
+Integer Terms::compareFloats(unsigned orders, ArrayRef<Integer> operands) {
+  return byCases(operands, 1, [&](ArrayRef<Integer> leaves) -> Integer {
+    Subject lhs = conditions.describe(leaves[0]);
+    Subject rhs = conditions.describe(leaves[1]);
+    if (lhs.real && rhs.real) {
+      Order order = *lhs.real < *rhs.real    ? Less
+                    : *lhs.real > *rhs.real  ? Greater
+                    : *lhs.real == *rhs.real ? Equal
+                                             : Unordered;
+      return orders & order ? always : never;
+    }
+    Subject subject =
+        derive({}, leaves, Formula{.kind = Formula::Order, .value = orders});
+    auto isDecided = [](const Subject &value, const Subject &limit) {
+      return limit.real && (!std::isfinite(*limit.real) ||
+                            (value.isMagnitude && *limit.real <= 0));
+    };
+    subject.isUncertain |= isDecided(lhs, rhs) || isDecided(rhs, lhs) ||
+                           orders == 0 || orders == 15;
+    return find(
+        {uint64_t(Role::CompareFloats), orders, leaves[0].id, leaves[1].id}, 1,
+        std::move(subject));
   });
 }
 

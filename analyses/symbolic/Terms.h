@@ -16,6 +16,10 @@ namespace memlint::symbolic {
 /// 0 for a type whose values do not fit a leaf.
 unsigned getWidth(mlir::Type type);
 
+inline uint64_t toKey(const void *pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
+
 class Terms {
 public:
   using Key = llvm::SmallVector<uint64_t, 8>;
@@ -41,7 +45,13 @@ public:
   Integer modulo(Integer lhs, Integer rhs);
   /// For an op of role `Mix`.
   Integer mix(const Key &function, llvm::ArrayRef<Integer> operands,
-              unsigned width);
+              unsigned width, bool isMagnitude = false);
+
+  /// The orders that two floats can be in, as bits.
+  enum Order : uint8_t { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
+  Integer makeReal(double value);
+  /// Whether they are in one of these orders.
+  Integer compareFloats(unsigned orders, llvm::ArrayRef<Integer> operands);
 
   /// Works out each combination of the operands' leaves, if they are few.
   Integer byCases(llvm::ArrayRef<Integer> operands, unsigned width,

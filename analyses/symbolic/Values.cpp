@@ -1,47 +1,18 @@
 #include "analyses/symbolic/Values.h"
 
 #include "analyses/model/CallSummary.h"
+#include "analyses/model/Offsets.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
 namespace memlint::symbolic {
-
-static Roots getRoot(BlockArgument argument) {
-  Roots own = Roots(1) << argument.getArgNumber() % argumentRootCount;
-  bool isBitField =
-      !argument.getType().isInteger(1) &&
-      llvm::any_of(argument.getUsers(), [](Operation *user) {
-        return hasRole(user, Role::And, Role::ShiftRightSigned,
-                       Role::ShiftRightUnsigned) ||
-               (hasRole(user, Role::ResizeSigned) &&
-                llvm::any_of(user->getResultTypes(),
-                             [](Type type) { return type.isInteger(1); }));
-      });
-  return isBitField ? own | bitRoots : own;
-}
-
-/// An index is a count unless the program itself asks whether it is negative.
-static bool isCount(Value value) {
-  return value.getType().isIndex() &&
-         llvm::none_of(value.getUsers(), [](Operation *user) {
-           APInt constant;
-           return hasRole(user, Role::Compare) &&
-                  llvm::any_of(user->getOperands(), [&](Value operand) {
-                    return matchPattern(operand, m_ConstantInt(&constant)) &&
-                           constant.isNonPositive();
-                  });
-         });
-}
-
-static uint64_t toKey(const void *pointer) {
-  return reinterpret_cast<uintptr_t>(pointer);
-}
 
 /// The same for ops that compute the same function.
 static Terms::Key getKey(OpResult result) {
@@ -55,6 +26,23 @@ static Terms::Key getKey(OpResult result) {
     if (isBufferType(operand.getType()))
       key.push_back(toKey(operand.getAsOpaquePointer()));
   return key;
+}
+
+/// The orders of two floats for which the predicate holds.
+static unsigned getOrders(StringRef predicate) {
+  constexpr unsigned ordered = Terms::Less | Terms::Equal | Terms::Greater;
+  unsigned unordered = predicate.starts_with("u") ? Terms::Unordered : 0;
+  return predicate.ends_with("true")
+             ? ordered | Terms::Unordered
+             : unordered | llvm::StringSwitch<unsigned>(predicate.drop_front())
+                               .Case("eq", Terms::Equal)
+                               .Case("ne", Terms::Less | Terms::Greater)
+                               .Case("lt", Terms::Less)
+                               .Case("le", Terms::Less | Terms::Equal)
+                               .Case("gt", Terms::Greater)
+                               .Case("ge", Terms::Greater | Terms::Equal)
+                               .Case("rd", ordered)
+                               .Default(0);
 }
 
 Values::Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
@@ -145,6 +133,9 @@ Integer Values::evaluate(const Formula &formula, Operation *call) {
   ValueRange inputs = cast<CallOpInterface>(call).getArgOperands();
   if (formula.kind == Formula::Size)
     return getSize(inputs[formula.operands[0].value], formula.value);
+  if (formula.kind == Formula::Flag)
+    return conditions.addFlag({.isUncertain = contents.mayBeConstant(
+                                   inputs[formula.operands[0].value])});
   SmallVector<Integer> operands;
   for (const Formula &operand : formula.operands)
     operands.push_back(evaluate(operand, call));
@@ -153,65 +144,16 @@ Integer Values::evaluate(const Formula &formula, Operation *call) {
     return getInteger(inputs[formula.value]);
   case Formula::Constant:
     return conditions.makeInteger(formula.value);
+  case Formula::Real:
+    return terms.makeReal(llvm::bit_cast<double>(formula.value));
+  case Formula::Order:
+    return terms.compareFloats(formula.value, operands);
   case Formula::Operation:
     return terms.apply(formula.role, operands, formula.width, formula.value);
   default:
     return terms.mix({toKey(model.getSummary(call)), uint64_t(formula.value)},
                      operands, formula.width);
   }
-}
-
-bool Values::isArgument(Value value) const {
-  return isa<BlockArgument>(value) && value.getParentBlock()->isEntryBlock() &&
-         value.getParentBlock()->getParentOp() == timeline.getRoot();
-}
-
-bool Values::isData(Value value) {
-  Operation *op = value.getDefiningOp();
-  if (!op || !op->isRegistered())
-    return false;
-  if (const CallSummary *summary = model.getSummary(op)) {
-    auto isConstant = [](Value input) {
-      return matchPattern(input, m_Constant());
-    };
-    return llvm::all_of(
-               summary->outcomes,
-               [&](const CallSummary::Outcome &outcome) {
-                 return outcome.results[cast<OpResult>(value).getResultNumber()]
-                            .kind == CallSummary::Result::Data;
-               }) &&
-           !(value.getType().isInteger(1) &&
-             llvm::any_of(op->getOperands(), isConstant));
-  }
-  if (isa<CallOpInterface>(op))
-    return model.isDeclared(op) || model.isExternalCall(op);
-  if (op->getNumRegions() != 0)
-    return getRegionKind(op) > RegionKind::Scope &&
-           getRegionKind(op) <= RegionKind::Parallel && !isMemoryEffectFree(op);
-
-  bool reads = false;
-  for (const Effect &effect : model.getEffects(op)) {
-    if (effect.kind == Effect::Presume ||
-        (effect.kind == Effect::Read && contents.mayBeConstant(effect.value)))
-      return false;
-    reads |= effect.kind == Effect::Read;
-  }
-  return reads;
-}
-
-Node Values::computeOpaque(Value value) {
-  if (isArgument(value)) {
-    auto argument = cast<BlockArgument>(value);
-    Formula formula{.kind = Formula::Argument,
-                    .value = argument.getArgNumber()};
-    return makeUnknown(value.getType(),
-                       {.roots = getRoot(argument),
-                        .argument = argument.getArgNumber(),
-                        .isCount = isCount(value),
-                        .formula = std::make_shared<Formula>(formula)});
-  }
-  return makeUnknown(value.getType(),
-                     {.isUncertain = doAddressesEscape || !isData(value)});
 }
 
 void Values::prepareTests(Value value, Integer node) {
@@ -232,6 +174,12 @@ Condition Values::compare(Operation *op) {
   StringRef predicate = getPredicate(op);
   Value left = op->getOperand(0), right = op->getOperand(1);
   Integer lhs = getInteger(left), rhs = getInteger(right);
+  if (isArgument(left) && getDefiningOp(right, Role::NullPointer) &&
+      predicate.size() == 2) {
+    Condition isNull(terms.find({uint64_t(Role::NullPointer), lhs.id}, 1,
+                                {.roots = getRoot(cast<BlockArgument>(left))}));
+    return predicate == "eq" ? isNull : conditions.negate(isNull);
+  }
   bool areAddresses = model.carriesBuffer(left) && model.carriesBuffer(right);
   if (!areAddresses && !getWidth(left.getType()))
     return conditions.addUncertain();
@@ -240,9 +188,14 @@ Condition Values::compare(Operation *op) {
     prepareTests(right, rhs);
   }
   if (predicate == "eq" || predicate == "ne") {
-    Condition equal = areAddresses
-                          ? heap.haveSameAddress(Pointer(lhs), Pointer(rhs))
-                          : conditions.isEqual(lhs, rhs);
+    Condition equal =
+        areAddresses
+            ? heap.haveSameAddress(Pointer(lhs), Pointer(rhs),
+                                   [&] {
+                                     return haveSameOffset(
+                                         timeline, model, aliases, left, right);
+                                   })
+            : conditions.isEqual(lhs, rhs);
     return predicate == "eq" ? equal : conditions.negate(equal);
   }
   bool isSigned = predicate.consume_front("s");
@@ -290,45 +243,6 @@ Integer Values::computeExtreme(Operation *op, Role role) {
   return extreme.value_or(Integer(unset));
 }
 
-Integer Values::getSize(Value memref, int64_t dimension) {
-  while (true) {
-    auto type = dyn_cast<MemRefType>(memref.getType());
-    if (type && (dimension < 0 || dimension >= type.getRank()))
-      return conditions.addSymbol({.isUncertain = true});
-    if (type && !type.isDynamicDim(dimension))
-      return conditions.makeInteger(type.getDimSize(dimension));
-    Operation *op = memref.getDefiningOp();
-    if (!hasRole(op, Role::Cast, Role::Clone) || !followsItsOperands(op))
-      break;
-    memref = op->getOperand(0);
-  }
-  if (OpFoldResult size = getDynamicSize(memref, dimension);
-      size && followsItsOperands(memref.getDefiningOp())) {
-    std::optional<int64_t> constant = getConstantIntValue(size);
-    return constant ? conditions.makeInteger(*constant)
-                    : getInteger(cast<Value>(size));
-  }
-
-  Subject subject{.min = 0};
-  const Buffer *buffer = aliases.findBuffer(memref);
-  if (isArgument(memref)) {
-    auto argument = cast<BlockArgument>(memref);
-    subject.roots = getRoot(argument);
-    subject.formula = std::make_shared<Formula>(
-        Formula{.kind = Formula::Size,
-                .value = dimension,
-                .operands = {{.kind = Formula::Argument,
-                              .value = argument.getArgNumber()}}});
-  } else {
-    // Only what comes from outside the file is sure to have any size at all.
-    subject.isUncertain = !buffer || !(model.isExternalCall(buffer->op) ||
-                                       model.isDeclared(buffer->op));
-  }
-  return terms.find(
-      {toKey(memref.getAsOpaquePointer()), uint64_t(dimension), get(memref).id},
-      64, std::move(subject));
-}
-
 /// For an op that we know only by the range that it claims for its result.
 Integer Values::computeUnread(OpResult result, ArrayRef<Integer> leaves) {
   Operation *op = result.getOwner();
@@ -368,12 +282,18 @@ Node Values::compute(Value value) {
   if (APInt constant; width && matchPattern(value, m_ConstantInt(&constant)))
     return conditions.makeInteger(width == 1 ? constant.getBoolValue()
                                              : constant.getSExtValue());
+  if (APFloat real(0.0); isa<FloatType>(value.getType()) &&
+                         value.getType().getIntOrFloatBitWidth() <= 64 &&
+                         matchPattern(value, m_ConstantFloat(&real)))
+    return terms.makeReal(real.convertToDouble());
   if (!width && op->hasTrait<OpTrait::ConstantLike>())
     return terms.find(getKey(cast<OpResult>(value)), 0,
                       {.roots = 0, .isFixed = true});
   if (role >= Role::AffineApply && role <= Role::AffineMax)
     return computeExtreme(op, role == Role::AffineMin ? Role::MinSigned
                                                       : Role::MaxSigned);
+  if (role == Role::Rank)
+    return getSize(op->getOperand(0), rankDimension);
   if (role == Role::Dim)
     return getSize(op->getOperand(0),
                    conditions.getInteger(get(op->getOperand(1))).value_or(-1));
@@ -392,8 +312,11 @@ Node Values::compute(Value value) {
       llvm::all_of(op->getOperandTypes(), getWidth))
     return terms.apply(role, operands, width,
                        getWidth(op->getOperand(0).getType()));
-  if (role == Role::Mix && !readsTable)
-    return terms.mix(getKey(cast<OpResult>(value)), operands, width);
+  if (role == Role::CompareFloats && width == 1)
+    return terms.compareFloats(getOrders(getPredicate(op)), operands);
+  if ((role == Role::Mix || role == Role::Magnitude) && !readsTable)
+    return terms.mix(getKey(cast<OpResult>(value)), operands, width,
+                     role == Role::Magnitude);
   return terms.byCases(operands, width, [&](ArrayRef<Integer> leaves) {
     return computeUnread(cast<OpResult>(value), leaves);
   });

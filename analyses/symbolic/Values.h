@@ -47,6 +47,10 @@ public:
   Integer evaluate(const Formula &formula, mlir::Operation *call);
 
 private:
+  /// For `getSize`: the number of dimensions.
+  static constexpr int64_t rankDimension = INT64_MIN;
+  static Roots getRoot(mlir::BlockArgument argument);
+
   Node compute(mlir::Value value);
   Node computeOpaque(mlir::Value value);
   Integer computeUnread(mlir::OpResult result, llvm::ArrayRef<Integer> leaves);
@@ -56,6 +60,7 @@ private:
   bool isData(mlir::Value value);
   std::optional<Node> computeLogic(mlir::Operation *op, Role role);
   Condition compare(mlir::Operation *op);
+  Node computeLoad(mlir::Operation *load, Subject subject);
   void prepareTests(mlir::Value value, Integer node);
   bool isPureFunction(mlir::Operation *op) const;
   bool followsItsOperands(mlir::Operation *op) const;
@@ -67,6 +72,8 @@ private:
   const EffectModel &model;
   const AliasGraph &aliases;
   llvm::DenseMap<mlir::Value, Node> bound;
+  /// The first op to load each element, and what it gave.
+  std::map<Terms::Key, std::pair<mlir::Operation *, unsigned>> loads;
   /// The constants that each value is compared with.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<int64_t, 1>> comparands;
   llvm::DenseSet<std::pair<mlir::Value, Node>> prepared;

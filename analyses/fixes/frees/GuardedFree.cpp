@@ -1,5 +1,6 @@
 #include "analyses/fixes/frees/GuardedFree.h"
 
+#include "analyses/model/Offsets.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -127,13 +128,24 @@ bool GuardFinder::excludeBorrowed() {
   return true;
 }
 
-/// Whether every name for the buffer has the same aligned pointer.
-static bool keepsItsAddress(const BufferFacts &facts, ValueRange values) {
-  return llvm::all_of(values, [&](Value value) {
-    return isa<BaseMemRefType>(value.getType()) &&
-           llvm::none_of(facts.aliases.getSources(value), [&](Value source) {
-             return facts.model.isShifted(source);
-           });
+/// Whether the owner's address is the rival's whenever they are one buffer, and
+/// differs from it whenever the owner is no other rival's buffer either.
+static bool canCompare(const BufferFacts &facts, const Owner &owner,
+                       const Guard &guard) {
+  auto isLender = [&](Value value) {
+    return llvm::is_contained(owner.lenders, value);
+  };
+  auto isShifted = [&](Value value) {
+    return !isLender(value) && facts.model.isShifted(value);
+  };
+  if (llvm::any_of(facts.aliases.getSources(owner.value, std::not_fn(isLender)),
+                   isShifted))
+    return false;
+  return llvm::all_of(guard.rivals, [&](Value rival) {
+    return isa<BaseMemRefType>(rival.getType()) &&
+           (isLender(rival) ||
+            haveSameOffset(facts.timeline, facts.model, facts.aliases,
+                           owner.value, rival));
   });
 }
 
@@ -192,25 +204,20 @@ static std::string writeComparison(Editor &editor, Value value,
 
 static llvm::Expected<Lines> writeFree(FreeWriter &writer, const Owner &owner) {
   Editor &editor = writer.editor;
-  auto isOnGpu = [](Allocator allocator) {
-    return allocator == Allocator::Gpu || allocator == Allocator::GpuStream;
-  };
   Allocator allocator = owner.owned.front()->allocator;
-  for (const Buffer *buffer : owner.owned) {
-    if (buffer->allocator == Allocator::Other ||
-        isOnGpu(buffer->allocator) != isOnGpu(allocator))
+  for (const Buffer *buffer : owner.owned)
+    if ((allocator = combine(allocator, buffer->allocator)) == Allocator::Other)
       return refuse("it is not known which op frees a buffer from " +
                     quote(buffer->op));
-    allocator = std::max(allocator, buffer->allocator);
-  }
   if (!isa<BaseMemRefType>(owner.value.getType()) ||
       editor.getName(owner.value).empty())
     return refuse("it has no name as a memref");
 
   std::string operand = editor.getOperand(owner.value) + writer.loc;
   if (allocator != Allocator::GpuStream)
-    return Lines{(isOnGpu(allocator) ? "gpu.dealloc " : "memref.dealloc ") +
-                 operand};
+    return Lines{
+        (allocator == Allocator::Gpu ? "gpu.dealloc " : "memref.dealloc ") +
+        operand};
   std::string stream = editor.reserveName("%stream", owner.value);
   std::string freed = editor.reserveName("%freed", owner.value);
   return Lines{stream + " = gpu.wait async",
@@ -280,9 +287,20 @@ llvm::Expected<Lines> writeGuardedFree(FreeWriter &writer, const Owner &owner,
     return error;
 
   const Guard &guard = finder.guard;
+  // Such a scope has one block, so a branch in it stops `scf` from lowering.
+  Operation *parent = Value(owner.value).getParentBlock()->getParentOp();
+  if (hasRole(parent, Role::AllocaScope) &&
+      (flag || !guard.literals.empty() || !guard.rivals.empty() ||
+       !guard.globals.empty()) &&
+      llvm::none_of(parent->getRegion(0).getOps(), [](Operation &op) {
+        return hasRole(&op, Role::If) ||
+               (op.getNumRegions() != 0 &&
+                getRegionKind(&op) == RegionKind::For);
+      }))
+    return refuse("its free needs a branch, which would not lower in " +
+                  quote(parent));
   if (!guard.rivals.empty() || !guard.globals.empty()) {
-    if (!keepsItsAddress(editor.facts, owner.value) ||
-        !keepsItsAddress(editor.facts, guard.rivals.getArrayRef()))
+    if (!canCompare(editor.facts, owner, guard))
       return refuse("its aliases cannot be told apart by address");
     for (Value rival : guard.rivals)
       if (mayBeFreedFirst(writer, owner, rival))

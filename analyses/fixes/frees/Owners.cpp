@@ -1,5 +1,6 @@
 #include "analyses/fixes/frees/Owners.h"
 
+#include "analyses/model/Offsets.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -71,7 +72,7 @@ void Owners::add(Value value) {
   for (Value source : facts.aliases.getSources(
            value, [&](Value next) { return !isInScope(next); })) {
     if (isInScope(source)) {
-      if (Value base = facts.model.stripViews(source);
+      if (Value base = stripUnshiftedViews(facts.model, source);
           !llvm::is_contained(owner.lenders, base))
         owner.lenders.push_back(base);
     } else if (const Buffer *buffer = facts.aliases.findBuffer(source)) {

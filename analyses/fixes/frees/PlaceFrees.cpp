@@ -317,6 +317,14 @@ llvm::Error replaceFrees(Editor &editor, const Owners &owners,
   for (const Buffer *member : family)
     groups.insert(&facts.aliases.getGroup(*member));
 
+  for (const Fault &fault : facts.ownership.faults)
+    if (fault.event == Event::Return &&
+        llvm::is_contained(family, fault.buffer) &&
+        facts.model.stripViews(fault.value) == fault.buffer->value)
+      return refuse(
+          "it is freed before some returns only, which its callers may "
+          "know of");
+
   Job job{{editor, owners}, false};
   for (const Group *group : groups) {
     for (const Buffer *member : group->buffers)

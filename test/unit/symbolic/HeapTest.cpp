@@ -20,7 +20,8 @@ TEST(Heap, SaysWhenAChoiceOfObjectsDangles) {
   Heap::Checkpoint start = heap.getCheckpoint();
   heap.raise(*heap.getId(first), field::freed, frees);
   EXPECT_EQ(heap.isDangling(either), conditions.both(picksFirst, frees));
-  EXPECT_EQ(heap.haveSameAddress(either, first), picksFirst);
+  EXPECT_EQ(heap.haveSameAddress(either, first, [] { return false; }),
+            picksFirst);
   EXPECT_EQ(heap.getChanges(start).size(), 1U);
 
   heap.rollBack(start);
