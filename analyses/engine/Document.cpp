@@ -3,6 +3,7 @@
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/fixing/FixAll.h"
 #include "analyses/engine/fixing/Sieve.h"
+#include "analyses/engine/report/Expectations.h"
 #include "analyses/engine/report/Report.h"
 #include "analyses/engine/report/Suppressions.h"
 #include "analyses/engine/report/Unbufferized.h"
@@ -177,14 +178,22 @@ static std::vector<CheckedAction>
 getSuppressionActions(const FileAnalysis &file, TextRange selection) {
   std::vector<CheckedAction> actions;
   Suppressions suppressions(file);
+  const SourceText &text = file.source.getText();
+  // A syntax error may have no width, so all of its line selects it.
+  TextRange lines = {text.getLineRange(text.getLine(selection.begin)).begin,
+                     text.getLineRange(text.getLine(selection.end)).end};
   for (const Diagnostic &each : reportDiagnostics(file)) {
-    if (!each.range.touches(selection) || isSyntaxError(each))
+    if (!each.range.touches(isSyntaxError(each) ? lines : selection))
       continue;
     CheckedAction &action = actions.emplace_back();
     action.kind = Action::Kind::Suppression;
     action.target = each.range;
     action.resolves = {{each.code, each.range}};
-    if (each.code == Code::UnusedSuppression) {
+    if (isSyntaxError(each)) {
+      action.id = expectErrorId;
+      action.title = "Add expected-* diagnostic checks";
+      action.edits = announceError(text, each);
+    } else if (each.code == Code::UnusedSuppression) {
       action.id = removeSuppressionId;
       action.title = "Remove the unused suppression";
       action.edits = {suppressions.remove(each.range)};

@@ -4,6 +4,7 @@
 // memref.dealloc %a : T          ...
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
+#include "analyses/fixes/CapacityError.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
 #include "analyses/model/Sizes.h"
@@ -88,7 +89,7 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   const PlanOptions &options = editor.context.options.plan;
   auto [requests, plan, alignment] = layOut(facts, members, options.packing);
   if (plan.fit != packing::Fit::Fits)
-    return refuse(llvm::formatv(
+    return llvm::make_error<CapacityError>(llvm::formatv(
         "{0} in {1} bytes; the best takes {2}",
         plan.fit == packing::Fit::Impossible ? "no plan fits"
                                              : "no plan was found that fits",

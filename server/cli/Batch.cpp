@@ -3,7 +3,7 @@
 #include "server/cli/Commands.h"
 #include "server/cli/Formats.h"
 #include "server/cli/ReplaceFile.h"
-#include "server/cli/SearchProgress.h"
+#include "server/cli/Terminal.h"
 #include "server/config/Dialects.h"
 #include "server/worker/Isolation.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -266,10 +266,10 @@ Status Batch::run() {
   if (list.hasBadConfig)
     return Status::Failed;
 
-  if (options.mayPlan() && any_of(list.inputs, [](const Input &input) {
+  bool maySearch =
+      options.mayPlan() && any_of(list.inputs, [](const Input &input) {
         return input.settings->algorithm == packing::Algorithm::Exact;
-      }))
-    letInterruptEndSearches();
+      });
 
   bool isCheck = options.command == Command::Check;
   bool isJson = isCheck && options.format == Format::Json;
@@ -288,7 +288,8 @@ Status Batch::run() {
           progress.show(formatv("[{0}/{1}] {2}", job + 2, list.inputs.size(),
                                 list.inputs[job + 1].name));
         return !outs().has_error();
-      });
+      },
+      maySearch ? OnInterrupt::CancelJobs : OnInterrupt::EndProgram);
   progress.clear();
   outs() << (isSarif  ? getSarifTail(failures, allowedSkips)
              : isJson ? getJsonTail(total.skips)

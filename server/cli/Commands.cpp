@@ -128,14 +128,10 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
     FixOptions options = document.getFixOptions();
     SearchWatcher search(job.monitor);
     search.attach(options.plan.packing);
-    options.plan.packing.delegate = [&](auto requests, const auto &rest) {
-      packing::Packing packing = packing::pack(requests, rest);
-      if (packing.fit != packing::Fit::Fits)
-        outcome.status = Status::Problems;
-      return packing;
-    };
     options.presumes = job.options.unsafe;
     report = document.fixAll(job.options.fixes, options);
+    if (!report.didEveryPlanFit())
+      outcome.status = Status::Problems;
     outcome.log += describeFixes(file, report);
     noteInterruption(search, file, outcome);
   }

@@ -1,5 +1,5 @@
-// Shows how an `exact` search is going, and lets Ctrl-C end it with its best
-// plan. A second Ctrl-C ends the program.
+// Shows how an `exact` search is going, and ends it with its best plan when
+// its job is cancelled.
 
 #ifndef MEMLINT_SERVER_CLI_SEARCHPROGRESS_H
 #define MEMLINT_SERVER_CLI_SEARCHPROGRESS_H
@@ -12,9 +12,6 @@ class Monitor;
 } // namespace memlint
 
 namespace memlint::cli {
-
-/// Call it in the main process, before the workers are forked.
-void letInterruptEndSearches();
 
 /// Watches the searches of one job, in its worker.
 class SearchWatcher {

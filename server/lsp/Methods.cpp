@@ -4,28 +4,59 @@
 
 namespace memlint::lsp {
 
-constexpr Method methods[] = {
-    {"textDocument/publishDiagnostics", handleDiagnostics, OnEdit::Drop},
-    {"workspace/executeCommand", handleCommand, OnEdit::Refuse,
-     "arguments.0.uri", "arguments.0"},
-    {"textDocument/codeLens", handleCodeLenses, OnEdit::Drop},
-    {"codeAction/resolve", handleResolveAction, OnEdit::Refuse, "data.uri",
-     "data"},
-    {"textDocument/codeAction", handleCodeActions, OnEdit::Refuse},
-    {"textDocument/rename", handleRename, OnEdit::Refuse},
-    {"textDocument/prepareRename", handlePrepareRename, OnEdit::Finish},
-    {"textDocument/hover", handleHover, OnEdit::Finish},
-    {"textDocument/definition", handleDefinition, OnEdit::Finish},
-    {"textDocument/references", handleReferences, OnEdit::Finish},
-    {"textDocument/completion", handleCompletion, OnEdit::Finish},
-    {"textDocument/documentHighlight", handleHighlight, OnEdit::Drop},
-    {"textDocument/documentSymbol", handleSymbols, OnEdit::Drop},
-    {"textDocument/foldingRange", handleFolding, OnEdit::Drop},
-    {"textDocument/inlayHint", handleInlayHints, OnEdit::Drop},
+static Subject getSubject(const DocumentParams &params) {
+  return {params.textDocument.uri};
+}
+static Subject getSubject(const FileRef &file) { return {file.uri}; }
+static Subject getSubject(const Stamp &stamp) { return {stamp.uri, stamp}; }
+static Subject getSubject(const ResolveParams &params) {
+  return getSubject(params.data);
+}
+static Subject getSubject(const DiskFileParams &) { return {}; }
+static Subject getSubject(const NoParams &) { return {}; }
 
-    {"memlint/memoryMap", handleMemoryMap, OnEdit::Drop},
-    {"mlir/convertToBytecode", handleToBytecode, OnEdit::Finish, "uri"},
-    {"mlir/convertFromBytecode", handleFromBytecode, OnEdit::Finish, ""},
+template <typename Params>
+static Params getParamsOf(llvm::Error (*)(Request &, const Params &));
+
+/// The handler's signature says how its parameters are read.
+template <auto handler>
+static constexpr Method makeMethod(llvm::StringLiteral name, OnEdit onEdit) {
+  using Params = decltype(getParamsOf(handler));
+  return {name, onEdit,
+          [](const llvm::json::Value &value) -> llvm::Expected<Subject> {
+            llvm::Expected<Params> params = readParams<Params>(value);
+            if (!params)
+              return params.takeError();
+            return getSubject(*params);
+          },
+          [](Request &request, const llvm::json::Value &value) {
+            llvm::Expected<Params> params = readParams<Params>(value);
+            return params ? handler(request, *params) : params.takeError();
+          }};
+}
+
+constexpr Method methods[] = {
+    makeMethod<handleDiagnostics>("textDocument/publishDiagnostics",
+                                  OnEdit::Drop),
+    makeMethod<handleCommand>("workspace/executeCommand", OnEdit::Refuse),
+    makeMethod<handleCodeLenses>("textDocument/codeLens", OnEdit::Drop),
+    makeMethod<handleResolveAction>("codeAction/resolve", OnEdit::Refuse),
+    makeMethod<handleCodeActions>("textDocument/codeAction", OnEdit::Refuse),
+    makeMethod<handleRename>("textDocument/rename", OnEdit::Refuse),
+    makeMethod<handlePrepareRename>("textDocument/prepareRename",
+                                    OnEdit::Finish),
+    makeMethod<handleHover>("textDocument/hover", OnEdit::Finish),
+    makeMethod<handleDefinition>("textDocument/definition", OnEdit::Finish),
+    makeMethod<handleReferences>("textDocument/references", OnEdit::Finish),
+    makeMethod<handleCompletion>("textDocument/completion", OnEdit::Finish),
+    makeMethod<handleHighlight>("textDocument/documentHighlight", OnEdit::Drop),
+    makeMethod<handleSymbols>("textDocument/documentSymbol", OnEdit::Drop),
+    makeMethod<handleFolding>("textDocument/foldingRange", OnEdit::Drop),
+    makeMethod<handleInlayHints>("textDocument/inlayHint", OnEdit::Drop),
+
+    makeMethod<handleMemoryMap>("memlint/memoryMap", OnEdit::Drop),
+    makeMethod<handleToBytecode>("mlir/convertToBytecode", OnEdit::Finish),
+    makeMethod<handleFromBytecode>("mlir/convertFromBytecode", OnEdit::Finish),
 };
 
 /// A name that is not in the table does not compile.

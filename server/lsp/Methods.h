@@ -3,7 +3,7 @@
 #ifndef MEMLINT_SERVER_LSP_METHODS_H
 #define MEMLINT_SERVER_LSP_METHODS_H
 
-#include "llvm/Support/Error.h"
+#include "server/lsp/protocol/Params.h"
 
 namespace memlint::lsp {
 
@@ -19,16 +19,21 @@ enum class OnEdit {
   Refuse,
 };
 
+/// The open file that a request is about.
+struct Subject {
+  /// Nothing if it needs none.
+  std::optional<std::string> uri;
+  /// For a request that takes up an offer, which must still hold.
+  std::optional<Stamp> stamp;
+};
+
 struct Method {
   llvm::StringLiteral name;
-  /// Writes the result to `Request::out`, which an error discards.
-  llvm::Error (*handle)(Request &);
   OnEdit onEdit;
-  /// Where the parameters name an open file. Empty if they need none.
-  llvm::StringLiteral uriPath = "textDocument.uri";
-  /// Where they hold a `Request::addStamp` that must still be true, if they
-  /// do.
-  llvm::StringLiteral stampPath = "";
+  /// In the front process. It fails if any parameter is wrong.
+  llvm::Expected<Subject> (*findSubject)(const llvm::json::Value &params);
+  /// In a worker. Writes the result to `Request::out`, which an error discards.
+  llvm::Error (*handle)(Request &, const llvm::json::Value &params);
 };
 
 /// Its result is the parameters of the notification of the same name.

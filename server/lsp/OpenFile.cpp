@@ -1,6 +1,6 @@
 #include "server/lsp/OpenFile.h"
 
-#include "server/lsp/protocol/Protocol.h"
+#include "server/lsp/protocol/Params.h"
 
 using namespace llvm;
 
@@ -21,32 +21,25 @@ static TextEdit findDifference(StringRef before, StringRef after) {
           after.drop_back(suffix).str()};
 }
 
-Expected<TextEdit> OpenFile::readChange(const json::Value &change,
+Expected<TextEdit> OpenFile::readChange(const json::Value &value,
                                         ColumnUnit unit) {
   const SourceText &text = current.text;
-  Expected<StringRef> replacement = readString(change, "text");
-  if (!replacement)
-    return replacement.takeError();
-  if (lookUp(change, "range").getAsNull()) {
+  Expected<ContentChange> change = readParams<ContentChange>(value, "change");
+  if (!change)
+    return change.takeError();
+  if (!change->range) {
     inSync = true;
-    return findDifference(text.share({0, text.size()}).text, *replacement);
+    return findDifference(text.share({0, text.size()}).text, change->text);
   }
 
-  LineColumn start;
-  LineColumn end;
-  if (Error error = readPosition(change, "range.start").moveInto(start))
-    return error;
-  if (Error error = readPosition(change, "range.end").moveInto(end))
-    return error;
-  if (end < start)
-    return createStringError("its range ends before it starts");
+  auto [start, end] = *change->range;
   // The line after the last is a common way to name the end of the text.
   if (start.line > text.getLineCount())
     return createStringError(
         formatv("it is out of range: it starts on line {0} of {1}",
                 start.line + 1, text.getLineCount()));
   return TextEdit{{text.getOffset(start, unit), text.getOffset(end, unit)},
-                  replacement->str()};
+                  std::move(change->text)};
 }
 
 Error OpenFile::change(int64_t version, const json::Value &changes,

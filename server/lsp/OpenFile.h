@@ -52,7 +52,7 @@ public:
   std::vector<TextEdit> takeEditsUpTo(const FileVersion &version);
 
 private:
-  llvm::Expected<TextEdit> readChange(const llvm::json::Value &change,
+  llvm::Expected<TextEdit> readChange(const llvm::json::Value &value,
                                       ColumnUnit unit);
 
   int64_t id;

@@ -28,10 +28,11 @@ Scheduler::Scheduler(Client &client, const Preferences &preferences,
       search{Supervisor(bindRole(serve, true), quarantine)} {}
 
 void Scheduler::addRequest(const Method &method, json::Value id,
-                           json::Value params, std::shared_ptr<OpenFile> file) {
+                           json::Value params, std::shared_ptr<OpenFile> file,
+                           bool takesOffer) {
   FileVersion version = file ? file->getCurrent() : FileVersion();
   main.jobs.push_back({&method, std::move(id), std::move(params),
-                       std::move(file), std::move(version)});
+                       std::move(file), std::move(version), takesOffer});
 }
 
 void Scheduler::addDiagnostics(std::shared_ptr<OpenFile> file) {
@@ -156,6 +157,7 @@ void Scheduler::dispatch(Lane &lane) {
 
   // A unit can be as large as its file, and a megabyte needs well under this.
   constexpr double secondsPerByte = 1e-6;
+  lane.supervisor.resumeJobs();
   lane.supervisor.beginJob(
       Supervisor::Seconds(preferences.editor.timeout +
                           secondsPerByte * job.version.text.size()),
@@ -259,7 +261,7 @@ void Scheduler::succeed(const Job &job, StringRef result) {
     return;
   if (isDiagnostics(job))
     return client.notifyWithText(job.method->name, result);
-  if (!job.method->stampPath.empty() && job.file->hasTakenFix())
+  if (job.takesOffer && job.file->hasTakenFix())
     return fail(job, ErrorCode::ContentModified,
                 "another fix is being applied to this version of the file");
   if (job.method == &getCommandMethod())

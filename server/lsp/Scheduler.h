@@ -28,6 +28,8 @@ struct Job {
   /// Null if the method needs none.
   std::shared_ptr<OpenFile> file;
   FileVersion version;
+  /// It asks for the edits of a fix that was offered for this version.
+  bool takesOffer = false;
   Attempts attempts;
   /// It was dropped while a worker had it, so its result goes nowhere.
   bool isAnswered = false;
@@ -42,7 +44,8 @@ public:
 
   /// The request is about the file's current version.
   void addRequest(const Method &method, llvm::json::Value id,
-                  llvm::json::Value params, std::shared_ptr<OpenFile> file);
+                  llvm::json::Value params, std::shared_ptr<OpenFile> file,
+                  bool takesOffer = false);
   /// Replaces any earlier such job for the file.
   void addDiagnostics(std::shared_ptr<OpenFile> file);
 

@@ -66,10 +66,9 @@ void Session::handleRequest(StringRef method, const json::Value &id,
 }
 
 /// Editors count versions afresh when they reopen a file.
-static bool isCurrent(const json::Value &stamp, const OpenFile &file) {
-  return lookUp(stamp, "version") == file.getCurrent().number &&
-         lookUp(stamp, "file").getAsInteger().value_or(file.getId()) ==
-             file.getId();
+static bool isCurrent(const Stamp &stamp, const OpenFile &file) {
+  return stamp.version == file.getCurrent().number &&
+         stamp.file.value_or(file.getId()) == file.getId();
 }
 
 Error Session::addJob(StringRef name, const json::Value &id, Params params) {
@@ -77,20 +76,29 @@ Error Session::addJob(StringRef name, const json::Value &id, Params params) {
   if (!method || method == &getDiagnosticsMethod())
     return makeError(ErrorCode::MethodNotFound, "method not found: " + name);
 
+  Expected<Subject> subject = method->findSubject(params);
+  if (!subject)
+    return subject.takeError();
   std::shared_ptr<OpenFile> file;
-  if (!method->uriPath.empty()) {
-    if (Error error = findFile(params, method->uriPath).moveInto(file))
+  if (subject->uri) {
+    if (Error error = findFile(*subject->uri).moveInto(file))
       return error;
   }
-  if (!method->stampPath.empty() &&
-      !isCurrent(lookUp(params, method->stampPath), *file))
+  if (subject->stamp && !isCurrent(*subject->stamp, *file))
     return makeError(ErrorCode::ContentModified,
                      "the file has changed since this fix was offered");
   if (method->onEdit == OnEdit::Refuse && !file->isInSync())
     return makeError(ErrorCode::ContentModified,
                      "an edit to this file was lost; close and reopen it");
-  scheduler.addRequest(*method, id, std::move(params), std::move(file));
+  scheduler.addRequest(*method, id, std::move(params), std::move(file),
+                       subject->stamp.has_value());
   return Error::success();
+}
+
+template <typename Typed>
+Error Session::call(Error (Session::*handler)(Typed), const Params &params) {
+  Expected<Typed> typed = readParams<Typed>(params);
+  return typed ? (this->*handler)(std::move(*typed)) : typed.takeError();
 }
 
 Error Session::handleNotification(StringRef method, const Params &params) {
@@ -102,9 +110,13 @@ Error Session::handleNotification(StringRef method, const Params &params) {
   if (method == "textDocument/didChange")
     return change(params);
   if (method == "textDocument/didOpen")
-    return open(params);
+    return call(&Session::open, params);
   if (method == "textDocument/didClose")
-    return close(params);
+    return call(&Session::close, params);
+  if (method == "textDocument/didSave")
+    return call(&Session::save, params);
+  if (method == "workspace/didChangeWatchedFiles")
+    return call(&Session::handleWatchedFiles, params);
 
   if (method == "$/cancelRequest") {
     scheduler.cancelRequest(lookUp(params, "id"));
@@ -112,12 +124,6 @@ Error Session::handleNotification(StringRef method, const Params &params) {
     scheduler.cancelProgress(lookUp(params, "token"));
   } else if (method == "initialized") {
     watchConfigFiles();
-  } else if (method == "textDocument/didSave") {
-    handleFileOnDisk(lookUp(params, "textDocument.uri"));
-  } else if (method == "workspace/didChangeWatchedFiles") {
-    if (const json::Array *changes = lookUp(params, "changes").getAsArray())
-      for (const json::Value &change : *changes)
-        handleFileOnDisk(lookUp(change, "uri"));
   } else if (method == "workspace/didChangeConfiguration") {
     if (readSettings(lookUp(params, "settings.mlir-memlint"))) {
       scheduler.restartWorkers();
@@ -199,14 +205,25 @@ bool Session::readSettings(const json::Value &settings) {
   return std::exchange(preferences.editor, chosen) != chosen;
 }
 
-void Session::handleFileOnDisk(const json::Value &uri) {
-  std::string path = getLocalPath(uri.getAsString().value_or("")).value_or("");
+void Session::handleFileOnDisk(StringRef uri) {
+  std::string path = getLocalPath(uri).value_or("");
   if (is_contained(preferences.editor.irdlFiles, path))
     scheduler.restartWorkers();
   else if (sys::path::filename(path) != configFileName)
     return;
   client.forgetErrors();
   checkAllAgain();
+}
+
+Error Session::save(DocumentParams params) {
+  handleFileOnDisk(params.textDocument.uri);
+  return Error::success();
+}
+
+Error Session::handleWatchedFiles(WatchedFilesParams params) {
+  for (const FileRef &file : params.changes)
+    handleFileOnDisk(file.uri);
+  return Error::success();
 }
 
 void Session::checkAllAgain() {
@@ -218,53 +235,41 @@ void Session::checkAllAgain() {
     client.request("workspace/inlayHint/refresh", nullptr);
 }
 
-Expected<std::shared_ptr<OpenFile>> Session::findFile(const Params &params,
-                                                      StringRef uriPath) {
-  Expected<StringRef> uri = readString(params, uriPath);
-  if (!uri)
-    return uri.takeError();
-  if (std::shared_ptr<OpenFile> file = files.lookup(*uri))
+Expected<std::shared_ptr<OpenFile>> Session::findFile(StringRef uri) {
+  if (std::shared_ptr<OpenFile> file = files.lookup(uri))
     return file;
-  return makeError(ErrorCode::InvalidParams, *uri + " is not open");
+  return makeError(ErrorCode::InvalidParams, uri + " is not open");
 }
 
-static int64_t readVersion(const json::Value &params, int64_t otherwise) {
-  return lookUp(params, "textDocument.version")
-      .getAsInteger()
-      .value_or(otherwise);
-}
-
-Error Session::open(const Params &params) {
-  StringRef uri;
-  StringRef text;
-  if (Error error = readString(params, "textDocument.uri").moveInto(uri))
-    return error;
-  if (Error error = readString(params, "textDocument.text").moveInto(text))
-    return error;
+Error Session::open(DidOpenParams params) {
+  const std::string &uri = params.uri;
   if (std::shared_ptr<OpenFile> earlier = files.lookup(uri)) {
     scheduler.dropStaleJobs(*earlier);
     files.erase(uri);
   }
 
-  int64_t version = readVersion(params, 0);
-  if (Error error = checkFileSize(text.size())) {
+  int64_t version = params.version.value_or(0);
+  if (Error error = checkFileSize(params.text.size())) {
     client.publishSkipped(uri, version, toString(std::move(error)));
     return Error::success();
   }
-  files[uri] =
-      std::make_shared<OpenFile>(++lastFileId, uri.str(), version, text.str());
+  files[uri] = std::make_shared<OpenFile>(++lastFileId, uri, version,
+                                          std::move(params.text));
   scheduler.addDiagnostics(files[uri]);
   return Error::success();
 }
 
 Error Session::change(const Params &params) {
+  Expected<DidChangeParams> changed = readParams<DidChangeParams>(params);
+  if (!changed)
+    return changed.takeError();
   std::shared_ptr<OpenFile> file;
-  if (Error error = findFile(params, "textDocument.uri").moveInto(file))
+  if (Error error = findFile(changed->uri).moveInto(file))
     return error;
   scheduler.dropStaleJobs(*file);
-  Error error = file->change(readVersion(params, file->getCurrent().number + 1),
-                             lookUp(params, "contentChanges"),
-                             preferences.client.columnUnit);
+  Error error = file->change(
+      changed->version.value_or(file->getCurrent().number + 1),
+      lookUp(params, "contentChanges"), preferences.client.columnUnit);
   scheduler.addDiagnostics(file);
   if (!error)
     return Error::success();
@@ -274,17 +279,15 @@ Error Session::change(const Params &params) {
                        ". Close and reopen the file to get fixes again.");
 }
 
-Error Session::close(const Params &params) {
-  Expected<StringRef> uri = readString(params, "textDocument.uri");
-  if (!uri)
-    return uri.takeError();
+Error Session::close(DocumentParams params) {
+  const std::string &uri = params.textDocument.uri;
   int64_t version = 0;
-  if (std::shared_ptr<OpenFile> file = files.lookup(*uri)) {
+  if (std::shared_ptr<OpenFile> file = files.lookup(uri)) {
     version = file->getCurrent().number;
     scheduler.dropStaleJobs(*file);
-    files.erase(*uri);
+    files.erase(uri);
   }
-  client.publishDiagnostics(*uri, version, {});
+  client.publishDiagnostics(uri, version, {});
   return Error::success();
 }
 

@@ -29,19 +29,23 @@ private:
   llvm::Error addJob(llvm::StringRef method, const llvm::json::Value &id,
                      Params params);
   llvm::Error handleNotification(llvm::StringRef method, const Params &params);
+  template <typename Typed>
+  llvm::Error call(llvm::Error (Session::*handler)(Typed),
+                   const Params &params);
 
   llvm::json::Value initialize(const Params &params);
   void watchConfigFiles();
   /// Says whether they have changed.
   bool readSettings(const llvm::json::Value &settings);
-  void handleFileOnDisk(const llvm::json::Value &uri);
+  void handleFileOnDisk(llvm::StringRef uri);
   void checkAllAgain();
 
-  llvm::Expected<std::shared_ptr<OpenFile>> findFile(const Params &params,
-                                                     llvm::StringRef uriPath);
-  llvm::Error open(const Params &params);
+  llvm::Expected<std::shared_ptr<OpenFile>> findFile(llvm::StringRef uri);
+  llvm::Error open(DidOpenParams params);
   llvm::Error change(const Params &params);
-  llvm::Error close(const Params &params);
+  llvm::Error close(DocumentParams params);
+  llvm::Error save(DocumentParams params);
+  llvm::Error handleWatchedFiles(WatchedFilesParams params);
 
   Client &client;
   Scheduler &scheduler;

@@ -128,15 +128,15 @@ private:
     // The JSON printer writes one character at a time.
     stream.SetBufferSize(4096);
     json::OStream out(stream);
-    Request request{*job.get("params"),
-                    out,
+    Request request{out,
                     preferences,
                     *parser,
                     [&] { return monitor.getCancelFlag().load(); },
                     search ? &*search : nullptr,
                     file,
                     job.getInteger("version").value_or(0)};
-    Error failure = findMethod(*job.getString("method"))->handle(request);
+    Error failure = findMethod(*job.getString("method"))
+                        ->handle(request, *job.get("params"));
     stream.flush();
     if (!failure)
       return channel.send(

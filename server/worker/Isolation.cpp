@@ -2,7 +2,9 @@
 
 #include "server/worker/Supervisor.h"
 
+#include <csignal>
 #include <deque>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -78,12 +80,40 @@ private:
   std::map<size_t, Expected<Message>> results;
 };
 
+/// While it lives, the first Ctrl-C cancels the supervisors' jobs.
+class InterruptHandler {
+public:
+  explicit InterruptHandler(ArrayRef<Supervisor *> all) {
+    supervisors = all;
+    mainProcess = ::getpid();
+    previous = std::signal(SIGINT, handle);
+  }
+  InterruptHandler(const InterruptHandler &) = delete;
+  InterruptHandler &operator=(const InterruptHandler &) = delete;
+  ~InterruptHandler() { std::signal(SIGINT, previous); }
+
+private:
+  static void handle(int signal) {
+    // Workers inherit this, and a terminal sends them the signal too.
+    if (::getpid() != mainProcess)
+      return;
+    for (Supervisor *supervisor : supervisors)
+      supervisor->cancelJob();
+    std::signal(signal, SIG_DFL);
+  }
+
+  static inline ArrayRef<Supervisor *> supervisors;
+  static inline pid_t mainProcess;
+  void (*previous)(int);
+};
+
 } // namespace
 
 void runIsolated(size_t jobCount, unsigned workerCount,
                  std::chrono::duration<double> timeout,
                  function_ref<Message(size_t, Monitor &)> work,
-                 function_ref<bool(size_t, Expected<Message>)> done) {
+                 function_ref<bool(size_t, Expected<Message>)> done,
+                 OnInterrupt onInterrupt) {
   auto serve = [work](Channel &channel, Monitor &monitor) {
     while (std::optional<Message> request = channel.receive())
       channel.send(work(*request->header.getInteger("job"), monitor));
@@ -93,6 +123,10 @@ void runIsolated(size_t jobCount, unsigned workerCount,
   SmallVector<Supervisor *> supervisors;
   while (lanes.size() < std::min<size_t>(std::max(workerCount, 1U), jobCount))
     supervisors.push_back(&lanes.emplace_back(serve, quarantine).supervisor);
+
+  std::optional<InterruptHandler> handler;
+  if (onInterrupt == OnInterrupt::CancelJobs)
+    handler.emplace(supervisors);
 
   JobPool pool(jobCount, timeout);
   while (true) {

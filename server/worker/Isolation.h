@@ -11,6 +11,14 @@
 
 namespace memlint {
 
+/// What Ctrl-C does.
+enum class OnInterrupt {
+  EndProgram,
+  /// Sets every `Monitor::getCancelFlag`, for the jobs to come too. A second
+  /// Ctrl-C ends the program.
+  CancelJobs,
+};
+
 /// Spreads the jobs `0 .. jobCount - 1` over at most `workerCount` workers.
 ///
 /// `work` runs in a worker, on a stack that is large enough to parse. Whatever
@@ -27,7 +35,8 @@ void runIsolated(
     size_t jobCount, unsigned workerCount,
     std::chrono::duration<double> timeout,
     llvm::function_ref<Message(size_t job, Monitor &)> work,
-    llvm::function_ref<bool(size_t job, llvm::Expected<Message>)> done);
+    llvm::function_ref<bool(size_t job, llvm::Expected<Message>)> done,
+    OnInterrupt onInterrupt = OnInterrupt::EndProgram);
 
 } // namespace memlint
 

@@ -31,7 +31,6 @@ void Supervisor::stop() {
 void Supervisor::beginJob(Seconds jobTimeout, Attempts &jobAttempts) {
   timeout = jobTimeout;
   attempts = &jobAttempts;
-  monitor.setCancelled(false);
   monitor.keepAlive();
 }
 

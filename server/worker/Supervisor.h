@@ -49,7 +49,10 @@ public:
   /// Restarts the deadline unless the worker is busy with a unit.
   void excuseIfBetweenUnits();
   void endJob() { attempts = nullptr; }
+  /// It holds for later jobs too, until `resumeJobs`. A signal handler may call
+  /// it.
   void cancelJob() { monitor.setCancelled(true); }
+  void resumeJobs() { monitor.setCancelled(false); }
 
   /// The worker's next message, or its loss, which also ends the job.
   std::variant<std::monostate, Message, WorkerLoss> takeEvent();

@@ -4,6 +4,7 @@
 #include "analyses/eligibility/Obstacles.h"
 #include "analyses/engine/fixing/EditGuard.h"
 #include "analyses/engine/report/Report.h"
+#include "analyses/fixes/CapacityError.h"
 #include "analyses/text/Lines.h"
 
 using namespace llvm;
@@ -149,6 +150,7 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
     if (!candidate.refusal.empty())
       return;
     Expected<std::vector<TextEdit>> edits = proposal.build();
+    candidate.exceedsCapacity = edits.errorIsA<CapacityError>();
     if (!guard)
       guard.emplace(parsed);
     candidate.refusal = edits ? guard->findObjection(*edits).str()

@@ -6,6 +6,7 @@
 
 #include "analyses/text/Finding.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,7 @@ struct SkippedFunction {
 struct Action {
   enum class Kind { Repair, Refactoring, Suppression };
 
-  /// A fix's name, `add-suppression` or `remove-suppression`.
+  /// A fix's name, `add-suppression`, `remove-suppression` or `expect-error`.
   std::string id;
   Kind kind = Kind::Repair;
   std::string title;
@@ -43,6 +44,8 @@ struct Action {
   std::string refusal;
   /// The undeclared function or op that a repair must trust; or empty.
   std::string presumed;
+  /// The refusal is that its plan needs more than the capacity.
+  bool exceedsCapacity = false;
 
   bool isSafe() const { return kind == Kind::Repair && presumed.empty(); }
 };
@@ -58,6 +61,10 @@ struct FixReport {
   std::vector<TextEdit> edits;
   std::vector<Action> applied;
   std::vector<Action> refused;
+
+  bool didEveryPlanFit() const {
+    return std::ranges::none_of(refused, &Action::exceedsCapacity);
+  }
 };
 
 } // namespace memlint

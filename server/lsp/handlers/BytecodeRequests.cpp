@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Error handleToBytecode(Request &request) {
+Error handleToBytecode(Request &request, const FileRef &) {
   const WorkerFile &file = *request.file;
   Expected<std::string> bytecode = request.parser.convertToBytecode(
       request.getText().str(), file.path.empty() ? file.uri : file.path);
@@ -17,13 +17,11 @@ Error handleToBytecode(Request &request) {
   return Error::success();
 }
 
-Error handleFromBytecode(Request &request) {
-  Expected<StringRef> uri = readString(request.params, "uri");
-  if (!uri)
-    return uri.takeError();
-  std::optional<std::string> path = getLocalPath(*uri);
+Error handleFromBytecode(Request &request, const DiskFileParams &params) {
+  std::optional<std::string> path = getLocalPath(params.uri);
   if (!path)
-    return makeError(ErrorCode::InvalidParams, *uri + " is not a local file");
+    return makeError(ErrorCode::InvalidParams,
+                     params.uri + " is not a local file");
 
   uint64_t size = 0;
   if (std::error_code code = sys::fs::file_size(*path, size))

@@ -3,7 +3,7 @@
 
 #include "server/lsp/handlers/Handlers.h"
 
-#include "analyses/parse/Advice.h"
+#include "analyses/engine/report/Expectations.h"
 
 #include <set>
 
@@ -12,7 +12,6 @@ using namespace llvm;
 namespace memlint::lsp {
 
 constexpr StringLiteral fixAllId = "fix-all";
-constexpr StringLiteral expectErrorId = "expect-error";
 
 static bool isArena(const Action &action) {
   return action.id == getFix(FixId::Arena).name;
@@ -33,33 +32,6 @@ buildEdits(const Request &request, const Action &action, TextRange selection) {
   return document.buildAction(action, selection, *options);
 }
 
-/// Comments above the error and its notes, as `-verify-diagnostics` reads them.
-static std::vector<TextEdit> announceError(const SourceText &text,
-                                           const Diagnostic &shown) {
-  Finding error = removeAdvice(shown);
-  TextRange firstLineEnd = {text.getLineRange(0).end,
-                            text.getLineRange(1).begin};
-  std::string newline = firstLineEnd.size() ? text.copy(firstLineEnd) : "\n";
-
-  std::vector<TextEdit> edits;
-  auto announce = [&](StringRef kind, TextRange range, StringRef message) {
-    Offset start = text.getLineRange(text.getLine(range.begin)).begin;
-    SharedText before = text.share({start, std::max(start, range.begin)});
-    if (before.text.consume_front("\xEF\xBB\xBF"))
-      start += 3;
-    StringRef indent = before.text.drop_back(before.text.ltrim(" \t").size());
-    edits.push_back({{start, start},
-                     (indent + "// expected-" + kind + " @below {{" +
-                      message.split('\n').first + "}}" + newline)
-                         .str()});
-  };
-  announce("error", error.range, error.message);
-  for (const Note &note : error.notes)
-    if (!note.origin)
-      announce("note", note.range, note.message);
-  return edits;
-}
-
 namespace {
 
 /// An action as it goes to the editor.
@@ -75,30 +47,28 @@ struct Offer {
 /// Writes the answer to one `textDocument/codeAction`.
 class ActionList {
 public:
-  ActionList(const Request &request, TextRange selection)
+  ActionList(const Request &request, const CodeActionParams &params)
       : request(request), out(request.out), client(request.preferences.client),
-        only(lookUp(request.params, "context.only").getAsArray()),
-        selection(selection), diagnostics(getShownDiagnostics(request)) {}
+        only(params.only), selection(request.getRange(params.range)),
+        diagnostics(getShownDiagnostics(request)) {}
 
   void write() {
     if (wants(quickFixKind) || wants(rewriteKind))
       offerFixes();
-    if (wants(quickFixKind))
-      offerExpectations();
     // Editors ask on every move of the cursor, and name this kind if they can
     // use it.
-    if (only && !only->empty() && wants(fixAllKind))
+    if (!only.empty() && wants(fixAllKind))
       offerFixAll();
     request.writeObjects(offers, [&](const Offer &offer) { add(offer); });
   }
 
 private:
   bool wants(StringRef kind) const {
-    return !only || only->empty() || any_of(*only, [&](const json::Value &v) {
-      StringRef rest = kind;
-      return rest.consume_front(v.getAsString().value_or("?")) &&
-             (rest.empty() || rest.front() == '.');
-    });
+    return only.empty() || any_of(only, [&](StringRef wanted) {
+             StringRef rest = kind;
+             return rest.consume_front(wanted) &&
+                    (rest.empty() || rest.front() == '.');
+           });
   }
 
   void offerFixes() {
@@ -107,31 +77,18 @@ private:
           action.kind == Action::Kind::Refactoring ? rewriteKind : quickFixKind;
       if (!wants(kind) || request.isCancelled())
         continue;
+      bool isExpectation = action.id == expectErrorId;
+      if (isExpectation && (request.file->isExcluded ||
+                            !request.preferences.editor.showParseErrors))
+        continue;
       Offer offer{std::move(action), kind};
-      if (offer.action.refusal.empty() && !client.resolvesEdits)
+      if (offer.action.refusal.empty() &&
+          (isExpectation || !client.resolvesEdits))
         offer.action.refusal = toString(handleErrors(
             buildEdits(request, offer.action, selection).moveInto(offer.edits),
             [&](const NeedsSearch &) { offer.isCommand = true; }));
       if (offer.action.refusal.empty() || client.showsDisabledActions)
         offers.push_back(std::move(offer));
-    }
-  }
-
-  void offerExpectations() {
-    const SourceText &text = request.getText();
-    TextRange lines = {text.getLineRange(text.getLine(selection.begin)).begin,
-                       text.getLineRange(text.getLine(selection.end)).end};
-    for (const Diagnostic &error : diagnostics) {
-      if ((error.code != Code::ParseError && error.code != Code::VerifyError) ||
-          !error.range.touches(lines))
-        continue;
-      Action action{.id = expectErrorId.str(),
-                    .kind = Action::Kind::Suppression,
-                    .title = "Add expected-* diagnostic checks",
-                    .target = error.range,
-                    .resolves = {{error.code, error.range}}};
-      offers.push_back(
-          {std::move(action), quickFixKind, announceError(text, error)});
     }
   }
 
@@ -185,7 +142,7 @@ private:
   const Request &request;
   json::OStream &out;
   const ClientFeatures &client;
-  const json::Array *only;
+  ArrayRef<std::string> only;
   TextRange selection;
   std::vector<Diagnostic> diagnostics;
   std::vector<Offer> offers;
@@ -193,40 +150,30 @@ private:
 
 } // namespace
 
-Error handleCodeActions(Request &request) {
-  Expected<TextRange> selection = request.readRange("range");
-  if (!selection)
-    return selection.takeError();
+Error handleCodeActions(Request &request, const CodeActionParams &params) {
   if (Error error = request.analyse())
     return error;
-  ActionList(request, *selection).write();
+  ActionList(request, params).write();
   return Error::success();
 }
 
-Error handleResolveAction(Request &request) {
-  if (!lookUp(request.params, "edit").getAsNull()) {
-    request.out.value(request.params);
+Error handleResolveAction(Request &request, const ResolveParams &params) {
+  if (params.action.getObject("edit")) {
+    request.out.value(json::Object(params.action));
     return Error::success();
   }
 
-  Action action;
-  TextRange selection;
-  if (Error error = readString(request.params, "data.id").moveInto(action.id))
-    return error;
-  if (Error error = readString(request.params, "title").moveInto(action.title))
-    return error;
-  if (Error error = request.readRange("data.target").moveInto(action.target))
-    return error;
-  if (Error error = request.readRange("data.selection").moveInto(selection))
-    return error;
-
-  auto edits = buildEdits(request, action, selection);
+  Action action{.id = params.data.id,
+                .title = params.title,
+                .target = request.getRange(params.data.target)};
+  auto edits =
+      buildEdits(request, action, request.getRange(params.data.selection));
   if (!edits)
     return edits.takeError();
   json::OStream &out = request.out;
   out.object([&] {
     // An editor would run a command as well as the edit.
-    for (const auto &[key, value] : *request.params.getAsObject())
+    for (const auto &[key, value] : params.action)
       if (key != "edit" && key != "command")
         out.attribute(key, value);
     out.attributeObject("edit", [&] { request.addEdits(*edits); });
@@ -234,19 +181,10 @@ Error handleResolveAction(Request &request) {
   return Error::success();
 }
 
-Error handleCommand(Request &request) {
-  if (lookUp(request.params, "command") != applyFixCommand)
-    return makeError(ErrorCode::InvalidParams,
-                     "the only command is " + applyFixCommand);
-  Action action;
-  if (Error error =
-          readString(request.params, "arguments.0.id").moveInto(action.id))
-    return error;
-  Expected<Offset> position = request.readOffset("arguments.0.position");
-  if (!position)
-    return position.takeError();
-
-  auto edits = buildEdits(request, action, {*position, *position});
+Error handleCommand(Request &request, const ApplyFixParams &params) {
+  Action action{.id = params.id};
+  Offset position = request.getOffset(params.position);
+  auto edits = buildEdits(request, action, {position, position});
   if (!edits)
     return edits.takeError();
   if (edits->empty()) {

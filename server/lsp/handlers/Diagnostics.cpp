@@ -44,11 +44,26 @@ static void addNoteLocation(const Request &request, const Note &note) {
   request.out.attribute("range", llvm::lsp::Range(position));
 }
 
+static llvm::lsp::DiagnosticSeverity getSeverity(Severity severity) {
+  using llvm::lsp::DiagnosticSeverity;
+  switch (severity) {
+  case Severity::Error:
+    return DiagnosticSeverity::Error;
+  case Severity::Warning:
+    return DiagnosticSeverity::Warning;
+  case Severity::Info:
+    return DiagnosticSeverity::Information;
+  case Severity::Hint:
+    break;
+  }
+  return DiagnosticSeverity::Hint;
+}
+
 void addDiagnostic(const Request &request, const Diagnostic &diagnostic) {
   json::OStream &out = request.out;
   StringRef code = getRule(diagnostic.code).name;
   request.addRange("range", diagnostic.range);
-  out.attribute("severity", int(diagnostic.severity) + 1);
+  out.attribute("severity", int(getSeverity(diagnostic.severity)));
   out.attribute("code", code);
   out.attribute("source", serverName);
   out.attribute("message", diagnostic.message);
@@ -83,7 +98,7 @@ std::vector<Diagnostic> getShownDiagnostics(const Request &request) {
   return diagnostics;
 }
 
-Error handleDiagnostics(Request &request) {
+Error handleDiagnostics(Request &request, const NoParams &) {
   if (!request.file->isExcluded) {
     if (Error error = request.analyse())
       return error;

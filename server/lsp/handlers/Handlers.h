@@ -8,36 +8,36 @@
 namespace memlint::lsp {
 
 // Diagnostics.cpp
-llvm::Error handleDiagnostics(Request &request);
+llvm::Error handleDiagnostics(Request &request, const NoParams &);
 /// The diagnostics that the editor is to show.
 std::vector<Diagnostic> getShownDiagnostics(const Request &request);
 /// Adds its members to the object that is open.
 void addDiagnostic(const Request &request, const Diagnostic &diagnostic);
 
-// Navigation.cpp
-llvm::Error handleHover(Request &request);
-llvm::Error handleDefinition(Request &request);
-llvm::Error handleReferences(Request &request);
-llvm::Error handleHighlight(Request &request);
-llvm::Error handlePrepareRename(Request &request);
-llvm::Error handleRename(Request &request);
-llvm::Error handleCompletion(Request &request);
-llvm::Error handleSymbols(Request &request);
-llvm::Error handleFolding(Request &request);
+// NavigationRequests.cpp
+llvm::Error handleHover(Request &request, const PositionParams &params);
+llvm::Error handleDefinition(Request &request, const PositionParams &params);
+llvm::Error handleReferences(Request &request, const ReferenceParams &params);
+llvm::Error handleHighlight(Request &request, const PositionParams &params);
+llvm::Error handlePrepareRename(Request &request, const PositionParams &params);
+llvm::Error handleRename(Request &request, const RenameParams &params);
+llvm::Error handleCompletion(Request &request, const PositionParams &params);
+llvm::Error handleSymbols(Request &request, const DocumentParams &);
+llvm::Error handleFolding(Request &request, const DocumentParams &);
 
 // Memory.cpp
-llvm::Error handleInlayHints(Request &request);
-llvm::Error handleCodeLenses(Request &request);
-llvm::Error handleMemoryMap(Request &request);
+llvm::Error handleInlayHints(Request &request, const RangeParams &params);
+llvm::Error handleCodeLenses(Request &request, const DocumentParams &);
+llvm::Error handleMemoryMap(Request &request, const MemoryMapParams &params);
 
 // CodeActions.cpp
-llvm::Error handleCodeActions(Request &request);
-llvm::Error handleResolveAction(Request &request);
-llvm::Error handleCommand(Request &request);
+llvm::Error handleCodeActions(Request &request, const CodeActionParams &params);
+llvm::Error handleResolveAction(Request &request, const ResolveParams &params);
+llvm::Error handleCommand(Request &request, const ApplyFixParams &params);
 
-// Bytecode.cpp
-llvm::Error handleToBytecode(Request &request);
-llvm::Error handleFromBytecode(Request &request);
+// BytecodeRequests.cpp
+llvm::Error handleToBytecode(Request &request, const FileRef &);
+llvm::Error handleFromBytecode(Request &request, const DiskFileParams &params);
 
 } // namespace memlint::lsp
 

@@ -5,13 +5,11 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Error handleInlayHints(Request &request) {
-  Expected<TextRange> range = request.readRange("range");
-  if (!range)
-    return range.takeError();
+Error handleInlayHints(Request &request, const RangeParams &params) {
+  TextRange range = request.getRange(params.range);
   if (Error error = request.analyse())
     return error;
-  request.writeObjects(ide::getInlayHints(request.getDocument(), *range),
+  request.writeObjects(ide::getInlayHints(request.getDocument(), range),
                        [&](const ide::InlayHint &hint) {
                          request.addPosition("position", hint.position);
                          request.out.attribute("label", hint.label);
@@ -36,7 +34,7 @@ static void addSummaryCommand(const Request &request,
   });
 }
 
-Error handleCodeLenses(Request &request) {
+Error handleCodeLenses(Request &request, const DocumentParams &) {
   if (Error error = request.analyse())
     return error;
   // The first request plans every function. The document keeps the plans, so
@@ -115,12 +113,8 @@ static void addApplyOrRefusal(const Request &request, const MemoryPlan &plan) {
                             : arena->refusal);
 }
 
-Error handleMemoryMap(Request &request) {
-  Offset position = 0;
-  if (!lookUp(request.params, "position").getAsNull()) {
-    if (Error error = request.readOffset("position").moveInto(position))
-      return error;
-  }
+Error handleMemoryMap(Request &request, const MemoryMapParams &params) {
+  Offset position = request.getOffset(params.position.value_or(Position()));
   Expected<FixOptions> options = request.getArenaOptions(/*willApply=*/false);
   if (!options)
     return options.takeError();
@@ -141,8 +135,7 @@ Error handleMemoryMap(Request &request) {
   auto getLine = [&](Offset offset) {
     return request.getText().getLine(offset) + 1;
   };
-  double width =
-      lookUp(request.params, "width").getAsNumber().value_or(defaultMapWidth);
+  double width = params.width.value_or(defaultMapWidth);
   out.object([&] {
     out.attribute("version", request.version);
     out.attribute("function", plan->function);

@@ -8,12 +8,10 @@ using namespace llvm;
 
 namespace memlint::lsp {
 
-Error handleHover(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
+Error handleHover(Request &request, const PositionParams &params) {
+  Offset position = request.getOffset(params.position);
   std::optional<ide::Hover> hover =
-      ide::findHover(request.getDocument(), *position);
+      ide::findHover(request.getDocument(), position);
   if (!hover) {
     request.out.value(nullptr);
     return Error::success();
@@ -33,32 +31,23 @@ static Error writeLocations(const Request &request,
   return Error::success();
 }
 
-Error handleDefinition(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
-  if (auto range = ide::findDefinition(request.getDocument(), *position))
+Error handleDefinition(Request &request, const PositionParams &params) {
+  Offset position = request.getOffset(params.position);
+  if (auto range = ide::findDefinition(request.getDocument(), position))
     return writeLocations(request, *range);
   return writeLocations(request, {});
 }
 
-Error handleReferences(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
-  bool includeDefinition = lookUp(request.params, "context.includeDeclaration")
-                               .getAsBoolean()
-                               .value_or(true);
-  return writeLocations(
-      request,
-      ide::findReferences(request.getDocument(), *position, includeDefinition));
+Error handleReferences(Request &request, const ReferenceParams &params) {
+  Offset position = request.getOffset(params.position);
+  return writeLocations(request,
+                        ide::findReferences(request.getDocument(), position,
+                                            params.includeDeclaration));
 }
 
-Error handleHighlight(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
-  request.writeObjects(ide::findHighlights(request.getDocument(), *position),
+Error handleHighlight(Request &request, const PositionParams &params) {
+  Offset position = request.getOffset(params.position);
+  request.writeObjects(ide::findHighlights(request.getDocument(), position),
                        [&](const ide::Highlight &highlight) {
                          request.addRange("range", highlight.range);
                          request.out.attribute("kind", int(highlight.kind));
@@ -66,12 +55,10 @@ Error handleHighlight(Request &request) {
   return Error::success();
 }
 
-Error handlePrepareRename(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
+Error handlePrepareRename(Request &request, const PositionParams &params) {
+  Offset position = request.getOffset(params.position);
   Expected<TextRange> name =
-      ide::prepareRename(request.getDocument(), *position);
+      ide::prepareRename(request.getDocument(), position);
   if (!name)
     return name.takeError();
   request.out.object([&] {
@@ -81,14 +68,9 @@ Error handlePrepareRename(Request &request) {
   return Error::success();
 }
 
-Error handleRename(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
-  Expected<StringRef> newName = readString(request.params, "newName");
-  if (!newName)
-    return newName.takeError();
-  auto edits = ide::rename(request.getDocument(), *position, *newName);
+Error handleRename(Request &request, const RenameParams &params) {
+  Offset position = request.getOffset(params.position);
+  auto edits = ide::rename(request.getDocument(), position, params.newName);
   if (!edits)
     return edits.takeError();
   request.out.object([&] { request.addEdits(*edits); });
@@ -127,15 +109,13 @@ static std::vector<ide::Completion> completeSafely(const Request &request,
   return completions;
 }
 
-Error handleCompletion(Request &request) {
-  Expected<Offset> position = request.readOffset("position");
-  if (!position)
-    return position.takeError();
+Error handleCompletion(Request &request, const PositionParams &params) {
+  Offset position = request.getOffset(params.position);
   json::OStream &out = request.out;
   out.object([&] {
     out.attribute("isIncomplete", false);
     out.attributeArray("items", [&] {
-      for (const ide::Completion &item : completeSafely(request, *position))
+      for (const ide::Completion &item : completeSafely(request, position))
         out.value(encodeCompletion(item, request.preferences.client));
     });
   });
@@ -172,7 +152,7 @@ static void writeFlatSymbols(const Request &request,
   }
 }
 
-Error handleSymbols(Request &request) {
+Error handleSymbols(Request &request, const DocumentParams &) {
   std::vector<ide::OutlineSymbol> outline =
       ide::getOutline(request.getDocument());
   if (request.preferences.client.nestsSymbols)
@@ -183,7 +163,7 @@ Error handleSymbols(Request &request) {
   return Error::success();
 }
 
-Error handleFolding(Request &request) {
+Error handleFolding(Request &request, const DocumentParams &) {
   json::OStream &out = request.out;
   request.writeObjects(
       ide::getFolds(request.getDocument()), [&](const ide::Fold &fold) {

@@ -23,23 +23,12 @@ Expected<FixOptions> Request::getArenaOptions(bool willApply) const {
   return options;
 }
 
-Expected<Offset> Request::readOffset(const Twine &path) const {
-  Expected<LineColumn> position = readPosition(params, path);
-  if (!position)
-    return position.takeError();
-  return getText().getOffset(*position, preferences.client.columnUnit);
+Offset Request::getOffset(Position position) const {
+  return getText().getOffset(position, preferences.client.columnUnit);
 }
 
-Expected<TextRange> Request::readRange(const Twine &path) const {
-  TextRange range;
-  if (Error error = readOffset(path + ".start").moveInto(range.begin))
-    return error;
-  if (Error error = readOffset(path + ".end").moveInto(range.end))
-    return error;
-  if (range.end < range.begin)
-    return makeError(ErrorCode::InvalidParams,
-                     "'" + path + "' ends before it starts");
-  return range;
+TextRange Request::getRange(Range range) const {
+  return {getOffset(range.start), getOffset(range.end)};
 }
 
 void Request::addPosition(StringRef key, Offset offset) const {

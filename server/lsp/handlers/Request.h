@@ -6,8 +6,8 @@
 
 #include "analyses/engine/Document.h"
 #include "analyses/ide/Annotations.h"
+#include "server/lsp/protocol/Params.h"
 #include "server/lsp/protocol/Preferences.h"
-#include "server/lsp/protocol/Protocol.h"
 
 namespace memlint::lsp {
 
@@ -40,7 +40,6 @@ inline llvm::Error makeCancelledError() {
 
 class Request {
 public:
-  const llvm::json::Value &params;
   /// A tree of `json::Value`s would take ten times as long for a large file.
   llvm::json::OStream &out;
   const Preferences &preferences;
@@ -48,7 +47,7 @@ public:
   IsCancelled isCancelled;
   /// Null in the worker that must stay responsive.
   SearchMemory *search = nullptr;
-  /// Null if the method has no `uriPath`.
+  /// Null if the method is about no open file.
   WorkerFile *file = nullptr;
   int64_t version = 0;
 
@@ -65,8 +64,8 @@ public:
   /// one.
   llvm::Expected<FixOptions> getArenaOptions(bool willApply) const;
 
-  llvm::Expected<Offset> readOffset(const llvm::Twine &path) const;
-  llvm::Expected<TextRange> readRange(const llvm::Twine &path) const;
+  Offset getOffset(Position position) const;
+  TextRange getRange(Range range) const;
 
   // These add members to the object that is open in `out`.
 

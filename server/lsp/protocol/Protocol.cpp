@@ -29,24 +29,6 @@ const json::Value &lookUp(const json::Value &root, StringRef path) {
   return *value;
 }
 
-Expected<StringRef> readString(const json::Value &root, StringRef path) {
-  if (std::optional<StringRef> text = lookUp(root, path).getAsString())
-    return *text;
-  return makeError(ErrorCode::InvalidParams, "'" + path + "' must be a string");
-}
-
-Expected<LineColumn> readPosition(const json::Value &root, const Twine &path) {
-  const json::Value &position = lookUp(root, path.str());
-  int64_t line = lookUp(position, "line").getAsInteger().value_or(-1);
-  int64_t column = lookUp(position, "character").getAsInteger().value_or(-1);
-  if (line < 0 || column < 0)
-    return makeError(ErrorCode::InvalidParams,
-                     "'" + path + "' must have a line and a character, from 0");
-  // Some editors say "the end" with the largest number that they have.
-  return LineColumn{unsigned(std::min<int64_t>(line, INT32_MAX)),
-                    unsigned(std::min<int64_t>(column, INT32_MAX))};
-}
-
 std::optional<std::string> getLocalPath(StringRef uri) {
   // LLVM's extension opens bytecode under this scheme.
   for (StringRef scheme : {"file:", "mlir.bytecode-mlir:"}) {

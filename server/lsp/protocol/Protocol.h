@@ -29,12 +29,6 @@ llvm::Error makeError(ErrorCode code, const llvm::Twine &message);
 const llvm::json::Value &lookUp(const llvm::json::Value &root,
                                 llvm::StringRef path);
 
-/// These fail with `InvalidParams`, and name the path.
-llvm::Expected<llvm::StringRef> readString(const llvm::json::Value &root,
-                                           llvm::StringRef path);
-llvm::Expected<LineColumn> readPosition(const llvm::json::Value &root,
-                                        const llvm::Twine &path);
-
 /// Nothing unless the URI names a file on this machine.
 std::optional<std::string> getLocalPath(llvm::StringRef uri);
 
