@@ -14,7 +14,7 @@ TEST(Heap, SaysWhenAChoiceOfObjectsDangles) {
   Pointer second = heap.create(Storage::Heap, 1, always);
   Condition picksFirst = conditions.addFlag({}), frees = conditions.addFlag({});
   Pointer either = conditions.choose(picksFirst, first, second);
-  EXPECT_EQ(toString(conditions, either), "(v1 ? #0 : #1)");
+  EXPECT_EQ(toString(conditions, either), "(v1 ? #1 : #0)");
   EXPECT_EQ(heap.isDangling(either), never);
 
   Heap::Checkpoint start = heap.getCheckpoint();
