@@ -308,6 +308,17 @@ static bool renameTosaValue(OpEditor &editor) {
   return key < editor.op.size() && editor.replace(key, key + 1, "values");
 }
 
+/// MLIR 22 has only the generic form of `tosa.const`.
+static bool spellConstantGenerically(OpEditor &editor) {
+  const OpText &op = editor.op;
+  if (op.isGeneric())
+    return false;
+  if (op[1].isWord("values") && op[2].is(LeftParen))
+    editor.replaceWithEntries(1, op.skip(2),
+                              "values = " + op.getText(3, op.skip(2) - 1));
+  return editor.replace(0, 1, "\"tosa.const\"") && editor.insertAfter(0, "()");
+}
+
 /// Version 1.0 of TOSA turned many attributes into operands, and one back.
 static bool hideTosaDraft(OpEditor &editor) {
   const OpText &op = editor.op;
@@ -381,6 +392,7 @@ llvm::ArrayRef<Difference> getDifferences() {
 
       // Newer spellings, beyond those that InherentAttributes.h reads.
       {"elementwise-kind", "linalg.elementwise", {Main, Main}, spellOutKind},
+      {"tosa-constant", "tosa.const", {Main, Main}, spellConstantGenerically},
       {"barrier-clauses", "gpu.barrier", {Main, Main}, moveBarrierClausesIn},
       {"lead-dimension",
        "gpu.subgroup_mma_load_matrix gpu.subgroup_mma_store_matrix",

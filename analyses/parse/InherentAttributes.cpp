@@ -56,7 +56,9 @@ static std::vector<std::string> listSpellings(StringRef dialect, StringRef key,
   } else if (llvm::isAlpha(value.front()) || value.starts_with("<")) {
     StringRef inner =
         value.starts_with("<") ? value.drop_front().drop_back() : value;
-    spellings.push_back(("#" + dialect + "." + key + "<" + inner + ">").str());
+    // Other dialects borrow the flags of `arith`.
+    for (StringRef owner : {dialect, StringRef("arith")})
+      spellings.push_back(("#" + owner + "." + key + "<" + inner + ">").str());
     spellings.push_back(("#" + dialect + "<" + key + " " + inner + ">").str());
     spellings.push_back(("\"" + inner + "\"").str());
   }
@@ -131,10 +133,8 @@ InherentAttributes::readClause(const OpText &op, size_t index,
     end = skipValue(op, index + 2);
     if (index + 2 < end)
       add(index, index + 2, end);
-  } else if (op[end].is(LeftParen)) {
-    end = op.skip(end);
-    add(index, index + 2, end - 1);
-  } else if (op[end].is(Less) && op[end].begin == op[index].end()) {
+  } else if (op[end].is(LeftParen) ||
+             (op[end].is(Less) && op[end].begin == op[index].end())) {
     end = op.skip(end);
     add(index, index + 2, end - 1);
   } else {

@@ -235,6 +235,8 @@ void TreeBuilder::readToken(Open &open) {
 void TreeBuilder::readRegion(Open &open) {
   Region &region = open.statement.regions.emplace_back();
   region.range.begin = token.begin;
+  // No location holds a region.
+  open.statement.locBegin.reset();
   advance();
   ++depth;
   readBlocks(region, &open);

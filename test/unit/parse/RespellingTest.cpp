@@ -97,6 +97,8 @@ TEST(InherentAttributes, AreReadInEveryForm) {
 }
 
 TEST(InherentAttributes, GetTheKindThatTheOpWants) {
+  EXPECT_EQ(readAttributes("%r = math.isnan %v fastmath<fast> : vector<4xf32>"),
+            "{fastmath = #arith.fastmath<fast>}");
   EXPECT_EQ(readAttributes(
                 "%s = vector.extract_strided_slice %v offsets = [1], "
                 "sizes = [2], strides = [1] : vector<4xf32> to vector<2xf32>"),

@@ -145,6 +145,7 @@ TEST(Tree, AnyTextKeepsItsBytesAndEditsGiveAFreshTree) {
                                  "module",
                                  "return",
                                  "loc",
+                                 "loc(",
                                  "// ",
                                  "{-#",
                                  "#-}",
