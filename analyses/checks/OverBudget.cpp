@@ -3,7 +3,8 @@
 namespace memlint::rules {
 
 static constexpr llvm::StringLiteral explanation =
-    R"md(It is reported only when `.mlir-memlint.json` sets a budget. With this
+    R"md(It is reported only when `.mlir-memlint.json` sets a budget, and the total
+is over it or has no bound, both as written and as planned. With this
 one, the function below is over it.
 
 ```json
@@ -34,7 +35,7 @@ const RuleFor<Code::OverBudget> overBudget{{
     .name = "over-budget",
     .severity = Severity::Warning,
     .summary =
-        "A function's planned arenas exceed the configured memory budget.",
+        "An entry function and its callees need more memory than the budget.",
     .explanation = explanation,
 }};
 

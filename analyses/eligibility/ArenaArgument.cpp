@@ -9,7 +9,7 @@ using namespace mlir;
 namespace memlint {
 
 static std::optional<uint64_t> getPoolSize(Value pool) {
-  if (std::optional<uint64_t> size = getByteSize(pool.getType()))
+  if (std::optional<uint64_t> size = getByteSize(pool))
     return size;
   OpFoldResult size = getDynamicSize(pool, 0);
   return size ? getConstantIntValue(size) : std::nullopt;

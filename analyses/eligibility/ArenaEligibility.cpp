@@ -22,7 +22,7 @@ static std::optional<Obstacle> findOwnArenaObstacle(const BufferFacts &facts,
     if (!isContiguous(type))
       return because("has a layout that is not contiguous");
     // The packer needs the sum of all sizes to fit too.
-    if (*getByteSize(type) + getAlignment(buffer.value) >=
+    if (*getByteSize(buffer.value) + getAlignment(buffer.value) >=
         (uint64_t(1) << 62) / facts.aliases.getBuffers().size())
       return because("has a size that could make the arena overflow 64 bits");
     if (!isa<FunctionOpInterface>(facts.timeline.getRoot()))
@@ -32,7 +32,7 @@ static std::optional<Obstacle> findOwnArenaObstacle(const BufferFacts &facts,
       return because("is allocated inside " + quote(parent) +
                          ", which may run in parallel",
                      parent);
-    if (*getByteSize(type) > maxConditionalBytes &&
+    if (*getByteSize(buffer.value) > maxConditionalBytes &&
         buffer.getBlock() != &facts.getRoot()->getRegion(0).front())
       return because("has over 4 GiB, which not every call needs");
     if (Operation *op = facts.model.getSuspension())

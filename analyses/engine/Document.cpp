@@ -41,6 +41,8 @@ void Document::releaseGarbage() { garbage.reset(); }
 
 FileAnalysis &Document::getCurrent() {
   if (std::exchange(isStale, false)) {
+    peaks.reset();
+    totals.reset();
     garbage = std::move(analysis);
     analysis =
         garbage ? std::make_unique<FileAnalysis>(source, *garbage)
@@ -112,9 +114,7 @@ uint64_t Document::getRevision(const Unit &unit) {
 
 FixOptions Document::getFixOptions() const {
   FixOptions options;
-  options.plan.packing.algorithm = settings.algorithm;
-  options.plan.packing.capacity = settings.memoryBudget;
-  options.plan.mode = settings.arenaMode;
+  options.plan = settings.getPlanOptions();
   options.unsafe = settings.unsafeFixes;
   options.repairsCrossBlock = settings.isProblem(Code::CrossBlockDealloc);
   return options;
@@ -124,34 +124,6 @@ static FixOptions getQuickOptions(const Document &document) {
   FixOptions options = document.getFixOptions();
   options.plan.packing.algorithm = document.getSettings().getQuickAlgorithm();
   return options;
-}
-
-static std::optional<MemoryPlan> placePlan(std::optional<MemoryPlan> plan,
-                                           const Unit &unit) {
-  if (!plan)
-    return plan;
-  plan->range = plan->range.shifted(unit.range.begin);
-  for (Arena &arena : plan->arenas)
-    for (PlannedBuffer &buffer : arena.buffers)
-      buffer.range = buffer.range.shifted(unit.range.begin);
-  for (SkippedBuffer &buffer : plan->skipped)
-    buffer.range = buffer.range.shifted(unit.range.begin);
-  return plan;
-}
-
-std::optional<MemoryPlan> Document::getPlan(const Unit &unit) {
-  uint64_t revision = getRevision(unit);
-  UnitResult &result = analysis->getResult(getIndex(unit));
-  if (std::exchange(result.planRevision, revision) != revision)
-    result.plan =
-        Proposer(*analysis, getQuickOptions(*this)).plan(getIndex(unit));
-  return placePlan(result.plan, unit);
-}
-
-std::optional<MemoryPlan> Document::getPlan(const Unit &unit,
-                                            const PlanOptions &options) {
-  return placePlan(Proposer(getUpToDate(), {options}).plan(getIndex(unit)),
-                   unit);
 }
 
 static SmallVector<unsigned> findSelectedUnits(const SourceFile &source,

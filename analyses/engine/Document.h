@@ -19,6 +19,7 @@
 namespace memlint {
 
 class FileAnalysis;
+class FileTotals;
 class UnitAnalysis;
 
 /// Call it from one thread at a time, with a stack of `parserStackBytes`.
@@ -76,7 +77,7 @@ public:
   /// Null unless the unit is verified and of kind `Ops`.
   std::shared_ptr<const UnitAnalysis> getAnalysis(const Unit &unit);
 
-  /// Whether the unit has a heap alloc. It needs no IR.
+  /// Whether the unit has a heap alloc or an arena. It needs no IR.
   bool allocates(const Unit &unit);
 
   /// Stays the same while the unit's analysis and plan do, wherever it moves.
@@ -87,10 +88,21 @@ public:
   FixOptions getFixOptions() const;
 
   /// The unit's plan, with ranges in the file; nothing if it allocates nothing.
-  /// This one is cached, and quick: it takes `auto` in place of `exact`.
+  /// This one is cached, and quick: it takes `auto` in place of `exact`, and
+  /// has one bank and no totals.
   std::optional<MemoryPlan> getPlan(const Unit &unit);
+  /// Its totals take the quick plans of its callees.
   std::optional<MemoryPlan> getPlan(const Unit &unit,
                                     const PlanOptions &options);
+
+  FilePlan planFile(const PlanOptions &options);
+
+  /// The totals of the section's entry functions as they are written, so that
+  /// `plannedBytes` is `peakBytes`. It plans nothing and needs no IR.
+  std::vector<ProgramTotal> getPeaks(const Section &section);
+
+  /// The totals of any function, under the quick plans.
+  std::vector<ProgramTotal> getTotals(const Unit &unit);
 
   /// What an editor offers at the selection, refusals included. It builds no
   /// edits and runs no `exact` search.
@@ -124,6 +136,8 @@ private:
   /// Of `source` unless `isStale`, and perhaps unfinished.
   std::unique_ptr<FileAnalysis> analysis;
   std::unique_ptr<FileAnalysis> garbage;
+  /// Of `analysis`, once they are needed.
+  std::unique_ptr<FileTotals> peaks, totals;
   bool isStale = true;
 };
 

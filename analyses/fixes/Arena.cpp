@@ -9,6 +9,7 @@
 #include "analyses/fixes/Proposals.h"
 #include "analyses/model/Sizes.h"
 #include "analyses/plan/ArenaLayout.h"
+#include "analyses/plan/Pools.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,18 +21,6 @@ namespace memlint::fixes {
 
 static Region &getBody(const BufferFacts &facts) {
   return facts.getRoot()->getRegion(0);
-}
-
-/// Argument 0, if it is the kind of memref that can be this arena.
-static Value findArenaArgument(const BufferFacts &facts, Attribute space) {
-  Region &body = getBody(facts);
-  auto type = body.getNumArguments() == 0
-                  ? MemRefType()
-                  : dyn_cast<MemRefType>(body.getArgument(0).getType());
-  return type && type.getRank() == 1 && type.getElementType().isInteger(8) &&
-                 type.getLayout().isIdentity() && type.getMemorySpace() == space
-             ? body.getArgument(0)
-             : Value();
 }
 
 static std::string findModeObstacle(const BufferFacts &facts,
@@ -53,15 +42,6 @@ static std::string findModeObstacle(const BufferFacts &facts,
                                   : "argument 0 is in use, and an arena would "
                                     "overwrite it";
   return "argument 0 is not a rank-1 i8 memref in the buffers' memory space";
-}
-
-/// The op in the entry block that comes before every member.
-static Operation *findStart(const BufferFacts &facts,
-                            const ArenaMembers &members) {
-  Block &entry = getBody(facts).front();
-  Operation *first = (*llvm::min_element(members.buffers))->op;
-  Operation *ancestor = entry.findAncestorOpInBlock(*first);
-  return ancestor ? ancestor : &entry.back();
 }
 
 static void replaceWithView(Editor &editor, const Buffer &buffer,
@@ -87,13 +67,14 @@ static void replaceWithView(Editor &editor, const Buffer &buffer,
 static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   const BufferFacts &facts = editor.facts;
   const PlanOptions &options = editor.context.options.plan;
-  auto [requests, plan, alignment] = layOut(facts, members, options.packing);
+  auto [requests, plan, alignment] = layOut(facts, members, options);
   if (plan.fit != packing::Fit::Fits)
     return llvm::make_error<CapacityError>(llvm::formatv(
         "{0} in {1} bytes; the best takes {2}",
         plan.fit == packing::Fit::Impossible ? "no plan fits"
                                              : "no plan was found that fits",
-        options.packing.capacity.value_or(0), plan.height));
+        options.budget.get(getSpaceName(members.memorySpace)).value_or(0),
+        plan.height));
 
   std::string prefix = editor.reserveName("%arena"), name = prefix;
   std::string type = formatFlatType(plan.height, "i8", members.memorySpace);
@@ -102,7 +83,7 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
                        ? findArenaArgument(facts, members.memorySpace)
                        : Value();
   if (argument) {
-    if (std::optional<uint64_t> size = getByteSize(argument.getType());
+    if (std::optional<uint64_t> size = getByteSize(argument);
         size && *size < plan.height)
       return refuse(
           llvm::formatv("argument 0 has {0} bytes, and the arena needs {1}",
@@ -128,7 +109,7 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   for (uint64_t offset : offsets)
     setUp.push_back(llvm::formatv("{0}_at_{1} = arith.constant {1} : index",
                                   prefix, offset));
-  editor.insertBefore(findStart(facts, members), setUp);
+  editor.insertBefore(findArenaStart(facts, members), setUp);
 
   llvm::SetVector<const Group *> groups;
   for (auto [buffer, offset] : llvm::zip(members.buffers, plan.offsets)) {

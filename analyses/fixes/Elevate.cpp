@@ -25,13 +25,13 @@ static std::optional<Obstacle> findOwnObstacle(const BufferFacts &facts,
   if (hasRole(buffer.op, Role::Alloc)) {
     if (std::optional<Obstacle> obstacle = findSizeObstacle(buffer))
       return obstacle;
-    if (getByteSize(buffer.value.getType()) > maxGlobalBytes)
+    if (getByteSize(buffer.value) > maxGlobalBytes)
       return because("has 2 GiB or more, so a global may not link");
     if (buffer.op->getParentOp() != facts.getRoot())
       return because("is not directly in the function's body");
     if (facts.timeline.getLoop(buffer.getBlock()))
       return because("is in a block on a cycle");
-    if (getByteSize(buffer.value.getType()) == 0 && buffer.isAddressObserved())
+    if (getByteSize(buffer.value) == 0 && buffer.isAddressObserved())
       return because("is empty, so a global may share its address");
   }
   std::optional<Obstacle> obstacle =

@@ -52,7 +52,7 @@ static void addHints(const UnitAnalysis &analysis, Offset unitBegin,
     bool isAlloc =
         BufferFacts::isHeapAlloc(buffer) || buffer.storage == Storage::Stack;
     if (auto position = findPosition(isAlloc ? buffer.op : nullptr))
-      if (std::optional<uint64_t> bytes = getByteSize(buffer.value.getType()))
+      if (std::optional<uint64_t> bytes = getByteSize(buffer.value))
         hints.push_back(
             {*position, InlayHint::Kind::Size, formatBytes(*bytes)});
     if (auto position = findPosition(findLastUse(facts, buffer)))
@@ -90,35 +90,55 @@ std::vector<InlayHint> getInlayHints(Document &document, TextRange range) {
 }
 
 static MemoryLens makeLens(const MemoryPlan &plan, ArenaMode mode) {
-  size_t planned = 0;
-  uint64_t peakBytes = 0, arenaBytes = 0;
-  bool fits = true, wouldChange = false;
+  size_t planned = 0, slots = 0;
+  bool wouldChange = false;
   for (const Arena &arena : plan.arenas) {
-    planned += arena.buffers.size();
-    peakBytes += arena.currentPeakBytes;
-    arenaBytes += arena.bytes;
-    fits &= arena.fit == packing::Fit::Fits;
+    llvm::DenseSet<Offset> allocs;
+    for (const PlannedBuffer &buffer : arena.buffers)
+      allocs.insert(buffer.range.begin);
+    planned += allocs.size();
     wouldChange |= arena.buffers.size() > 1 || mode != ArenaMode::Allocate;
   }
-  size_t count = planned + plan.skipped.size();
+  for (const Arena &arena : plan.applied)
+    slots += arena.buffers.size();
+  size_t skipped = llvm::count_if(
+      plan.skipped, [](const SkippedBuffer &each) { return !each.isArena; });
+  size_t count = planned + slots + skipped;
   MemoryLens lens{plan.range,
-                  formatv("{0} buffer{1}", count, count == 1 ? "" : "s")};
-  if (planned == 0) {
+                  formatv("{0} buffer{1}", count, count == 1 ? "" : "s"),
+                  wouldChange ? "Apply arena plan" : ""};
+  if (count == 0)
+    lens.summary = "an arena for its callees";
+  else if (skipped == count)
     lens.summary += ", none eligible for an arena";
-    return lens;
-  }
-  if (!plan.skipped.empty())
-    lens.summary += formatv(" ({0} skipped)", plan.skipped.size());
-  lens.summary += formatv(", peak {0}, arena {1}", formatBytes(peakBytes),
-                          formatBytes(arenaBytes));
-  if (!fits)
-    lens.summary += " (over budget)";
-  else if (wouldChange)
-    lens.applyTitle = "Apply arena plan";
+  else if (skipped != 0)
+    lens.summary += formatv(" ({0} skipped)", skipped);
+  else if (planned == 0)
+    lens.summary += " in an arena";
   return lens;
 }
 
-/// By revision, with ranges that count from the start of the unit.
+static void addTotals(MemoryLens &lens, llvm::ArrayRef<ProgramTotal> totals) {
+  uint64_t peak = 0, planned = 0;
+  bool isPeakKnown = true, isPlanKnown = true, fits = true;
+  for (const ProgramTotal &total : totals) {
+    peak = llvm::SaturatingAdd(peak, total.peakBytes);
+    planned = llvm::SaturatingAdd(planned, total.plannedBytes);
+    isPeakKnown &= total.unknownPeakReason.empty();
+    isPlanKnown &= total.isBounded();
+    fits &= !total.budget || total.plannedBytes <= *total.budget;
+  }
+  lens.summary += ", peak " + (isPeakKnown ? formatBytes(peak) : "unknown");
+  if (isPlanKnown && (!lens.applyTitle.empty() || planned != peak))
+    lens.summary += ", planned " + formatBytes(planned);
+  if (!fits) {
+    lens.summary += " (over budget)";
+    lens.applyTitle.clear();
+  }
+}
+
+/// By revision, with no totals, and with ranges that count from the start of
+/// the unit.
 struct MemoryLenses::Cache : std::unordered_map<uint64_t, MemoryLens> {};
 
 MemoryLenses::MemoryLenses() : cache(std::make_unique<Cache>()) {}
@@ -143,6 +163,7 @@ std::vector<MemoryLens> MemoryLenses::get(Document &document) {
     }
     lenses.push_back(cache->at(revision));
     lenses.back().range = lenses.back().range.shifted(unit.range.begin);
+    addTotals(lenses.back(), document.getTotals(unit));
   }
   return lenses;
 }

@@ -34,7 +34,7 @@ std::vector<InlayHint> getInlayHints(Document &document, TextRange range);
 struct MemoryLens {
   /// The name of the function's op.
   TextRange range;
-  /// Such as `3 buffers, peak 14 KiB, arena 10 KiB`. It opens the map.
+  /// Such as `3 buffers, peak 14 KiB, planned 10 KiB`. It opens the map.
   std::string summary;
   /// The title of a second lens, which applies `arena`. Empty if that would do
   /// nothing.

@@ -79,7 +79,7 @@ struct Describer {
   }
 
   void addSize(Value value) {
-    if (std::optional<uint64_t> bytes = getByteSize(value.getType()))
+    if (std::optional<uint64_t> bytes = getByteSize(value))
       addRow("Size",
              formatBytes(*bytes) +
                  (*bytes < 1024 ? "" : formatv(" ({0} bytes)", *bytes).str()));

@@ -1,7 +1,9 @@
 #include "analyses/model/Sizes.h"
 
 #include "analyses/ops/Ops.h"
-#include "mlir/IR/Operation.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -18,24 +20,51 @@ struct ElementLayout {
   uint64_t alignment;
 };
 
-uint64_t getBitWidth(Type type) {
-  return type.isIndex() ? 8 * pointerBytes : type.getIntOrFloatBitWidth();
+/// What the nearest data layout says of exactly this type, or null.
+Attribute findLayoutEntry(Type type, Operation *scope) {
+  for (; scope; scope = scope->getParentOp())
+    for (NamedAttribute attribute : scope->getDiscardableAttrs())
+      if (auto spec = dyn_cast<DataLayoutSpecInterface>(attribute.getValue()))
+        for (DataLayoutEntryInterface entry : spec.getEntries())
+          if (entry.getKey() == DataLayoutEntryKey(type))
+            return entry.getValue();
+  return {};
+}
+
+uint64_t getBitWidth(Type type, Operation *scope) {
+  if (!type.isIndex())
+    return type.getIntOrFloatBitWidth();
+  auto width = dyn_cast_if_present<IntegerAttr>(findLayoutEntry(type, scope));
+  return width && width.getValue().isStrictlyPositive()
+             ? width.getValue().getLimitedValue(IntegerType::kMaxWidth)
+             : 8 * pointerBytes;
+}
+
+/// In bytes; 0 if the data layout states none.
+uint64_t getStatedAlignment(Type type, Operation *scope) {
+  auto bits =
+      dyn_cast_if_present<DenseIntElementsAttr>(findLayoutEntry(type, scope));
+  return bits && !bits.empty()
+             ? llvm::PowerOf2Ceil((*bits.begin()).getLimitedValue(1 << 20) / 8)
+             : 0;
 }
 
 uint64_t roundToPowerOfTwoBytes(uint64_t bits) {
   return llvm::PowerOf2Ceil(std::max<uint64_t>(llvm::divideCeil(bits, 8), 1));
 }
 
-std::optional<ElementLayout> getElementLayout(Type type) {
+std::optional<ElementLayout> getElementLayout(Type type, Operation *scope) {
   if (type.isIntOrIndexOrFloat()) {
-    uint64_t bits = getBitWidth(type);
-    uint64_t alignment = std::min<uint64_t>(roundToPowerOfTwoBytes(bits), 16);
+    uint64_t bits = getBitWidth(type, scope);
+    uint64_t alignment =
+        std::max(std::min<uint64_t>(roundToPowerOfTwoBytes(bits), 16),
+                 getStatedAlignment(type, scope));
     return ElementLayout{llvm::alignTo(llvm::divideCeil(bits, 8), alignment),
                          alignment};
   }
   if (auto complex = dyn_cast<ComplexType>(type)) {
     std::optional<ElementLayout> part =
-        getElementLayout(complex.getElementType());
+        getElementLayout(complex.getElementType(), scope);
     if (part)
       part->stride *= 2;
     return part;
@@ -45,8 +74,8 @@ std::optional<ElementLayout> getElementLayout(Type type) {
       return std::nullopt;
     // An n-D vector becomes nested arrays of 1-D vectors.
     uint64_t lanes = vector.getRank() == 0 ? 1 : vector.getShape().back();
-    uint64_t row = roundToPowerOfTwoBytes(
-        llvm::SaturatingMultiply(lanes, getBitWidth(vector.getElementType())));
+    uint64_t row = roundToPowerOfTwoBytes(llvm::SaturatingMultiply(
+        lanes, getBitWidth(vector.getElementType(), scope)));
     return ElementLayout{
         llvm::SaturatingMultiply(row, vector.getNumElements() / lanes), row};
   }
@@ -59,7 +88,7 @@ std::optional<ElementLayout> getElementLayout(Type type) {
 } // namespace
 
 bool hasKnownSize(Type element) {
-  return getElementLayout(element).has_value();
+  return getElementLayout(element, nullptr).has_value();
 }
 
 std::optional<uint64_t> getElementSpan(MemRefType type) {
@@ -85,17 +114,63 @@ std::optional<uint64_t> getElementSpan(MemRefType type) {
   return span;
 }
 
-std::optional<uint64_t> getByteSize(Type type) {
-  auto memref = dyn_cast<MemRefType>(type);
+std::optional<uint64_t> getByteSize(Type type, Operation *scope) {
+  auto memref = dyn_cast_if_present<MemRefType>(type);
   if (!memref)
     return std::nullopt;
   std::optional<ElementLayout> element =
-      getElementLayout(memref.getElementType());
+      getElementLayout(memref.getElementType(), scope);
   std::optional<uint64_t> span = getElementSpan(memref);
   if (!element || !span)
     return std::nullopt;
   uint64_t bytes = llvm::SaturatingMultiply(*span, element->stride);
   return bytes <= maxBytes ? std::optional(bytes) : std::nullopt;
+}
+
+std::optional<uint64_t> getByteSize(Value memref) {
+  return getByteSize(memref.getType(), memref.getParentBlock()->getParentOp());
+}
+
+std::optional<int64_t> getUpperBound(OpFoldResult index) {
+  if (std::optional<int64_t> constant = getConstantIntValue(index))
+    return constant;
+  auto value = dyn_cast<Value>(index);
+  if (!value || !value.getType().isIndex())
+    return std::nullopt;
+  // Elimination can take exponential time in the number of values.
+  constexpr unsigned maxValues = 24;
+  unsigned visited = 0;
+  return ValueBoundsConstraintSet::computeConstantBound(
+      presburger::BoundType::UB, value,
+      [&](Value, std::optional<int64_t>, ValueBoundsConstraintSet &) {
+        return ++visited > maxValues;
+      },
+      /*closedUB=*/true);
+}
+
+MemRefType getBoundedType(Value memref) {
+  auto type = dyn_cast<MemRefType>(memref.getType());
+  if (!type || type.hasStaticShape())
+    return type;
+  if (!type.getLayout().isIdentity())
+    return {};
+  SmallVector<int64_t> shape(type.getShape());
+  for (auto [dimension, size] : llvm::enumerate(shape)) {
+    if (!ShapedType::isDynamic(size))
+      continue;
+    OpFoldResult operand = getDynamicSize(memref, dimension);
+    std::optional<int64_t> bound =
+        operand ? getUpperBound(operand) : std::nullopt;
+    if (!bound || *bound < 0)
+      return {};
+    size = *bound;
+  }
+  return MemRefType::Builder(type).setShape(shape);
+}
+
+std::optional<uint64_t> getMaxByteSize(Value memref) {
+  return getByteSize(getBoundedType(memref),
+                     memref.getParentBlock()->getParentOp());
 }
 
 bool isContiguous(MemRefType type) {
@@ -120,7 +195,7 @@ uint64_t getAlignment(Value alloc) {
   Operation *op = alloc.getDefiningOp();
   auto attribute = op->getAttrOfType<IntegerAttr>("alignment");
   std::optional<ElementLayout> element =
-      getElementLayout(cast<MemRefType>(alloc.getType()).getElementType());
+      getElementLayout(cast<MemRefType>(alloc.getType()).getElementType(), op);
   return std::max<uint64_t>(attribute ? std::max<int64_t>(attribute.getInt(), 1)
                             : hasRole(op, Role::Alloca) ? 1
                                                         : mallocAlignment,

@@ -1,10 +1,12 @@
-// How many bytes the LLVM lowering gives a buffer on a 64-bit target. MLIR's
-// DataLayout is no help: it ends the process on element types that it lacks.
+// How many bytes the LLVM lowering gives a buffer on a 64-bit target, or under
+// its module's data layout. MLIR's DataLayout class is no help: it ends the
+// process on element types that it lacks.
 
 #ifndef MEMLINT_ANALYSES_MODEL_SIZES_H
 #define MEMLINT_ANALYSES_MODEL_SIZES_H
 
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/OpDefinition.h"
 
 #include <optional>
 #include <string>
@@ -14,7 +16,19 @@ namespace memlint {
 /// The bytes from the first element's allocation to the end of the last.
 /// Nothing if the shape, the strides or the element's size is not known, or if
 /// the size overflows a signed 64-bit integer.
-std::optional<uint64_t> getByteSize(mlir::Type type);
+/// `scope` is an op in the module whose data layout applies.
+std::optional<uint64_t> getByteSize(mlir::Type type,
+                                    mlir::Operation *scope = nullptr);
+/// Under the data layout of the module that the value is in.
+std::optional<uint64_t> getByteSize(mlir::Value memref);
+
+/// The most that an index can be, where upstream's value bounds prove it.
+std::optional<int64_t> getUpperBound(mlir::OpFoldResult index);
+
+/// The memref's type with each dynamic size at its upper bound; or null.
+mlir::MemRefType getBoundedType(mlir::Value memref);
+/// The bytes of that type.
+std::optional<uint64_t> getMaxByteSize(mlir::Value memref);
 
 bool hasKnownSize(mlir::Type element);
 

@@ -1,9 +1,10 @@
 #include "analyses/placing/MemoryPlan.h"
 
+#include "analyses/model/Sizes.h"
 #include "analyses/placing/UnitAnalysis.h"
 #include "analyses/plan/ArenaLayout.h"
+#include "analyses/plan/Pools.h"
 #include "mlir/IR/SymbolTable.h"
-#include "mlir/Support/DebugStringHelper.h"
 
 using namespace mlir;
 
@@ -11,17 +12,17 @@ namespace memlint {
 
 static Arena planArena(const UnitAnalysis &analysis,
                        const ArenaMembers &members,
-                       const packing::Options &options) {
+                       const PlanOptions &options) {
   const BufferFacts &facts = analysis.getFacts();
   auto [requests, packing, alignment] = layOut(facts, members, options);
-  Arena arena{.memorySpace =
-                  members.memorySpace ? debugString(members.memorySpace) : "",
+  Arena arena{.memorySpace = getSpaceName(members.memorySpace),
               .bytes = packing.height,
               .alignment = alignment,
               .currentPeakBytes = getCurrentPeak(facts, members),
               .lowerBound = packing.lowerBound,
               .optimal = packing.optimal,
-              .fit = packing.fit};
+              .fit = packing.fit,
+              .banks = {packing.height}};
   for (auto [buffer, request, offset] :
        llvm::zip(members.buffers, requests, packing.offsets)) {
     arena.unsharedBytes += request.size;
@@ -34,11 +35,54 @@ static Arena planArena(const UnitAnalysis &analysis,
   return arena;
 }
 
-std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
-                                     const packing::Options &options) {
-  if (!analysis.allocates())
-    return std::nullopt;
+static std::string getSpaceOf(Value value) {
+  auto type = dyn_cast<BaseMemRefType>(value.getType());
+  return type ? getSpaceName(type.getMemorySpace()) : "";
+}
+
+static Arena describeApplied(const UnitAnalysis &analysis, const Buffer &pool) {
   const BufferFacts &facts = analysis.getFacts();
+  uint64_t bytes = getPoolBytes(facts, pool.value);
+  Arena arena{.memorySpace = getSpaceOf(pool.value),
+              .bytes = bytes,
+              .currentPeakBytes = bytes,
+              .banks = {bytes},
+              .name = facts.getName(pool.value)};
+  if (hasRole(pool.op, Role::Alloc))
+    arena.alignment = getAlignment(pool.value);
+  std::vector<packing::Request> requests;
+  for (auto [view, offset, size, life] : findSlots(facts, pool.value)) {
+    arena.unsharedBytes = llvm::SaturatingAdd(arena.unsharedBytes, size);
+    arena.buffers.push_back({facts.getName(view->getResult(0)),
+                             analysis.getRange(view), offset, size, 1,
+                             life.begin, int64_t(life.end) + 1});
+    requests.push_back({life.begin, int64_t(life.end) + 1, size});
+  }
+  if (arena.unsharedBytes < uint64_t(1) << 62)
+    arena.lowerBound = getPeak(requests);
+  return arena;
+}
+
+static SkippedBuffer describeSkipped(const UnitAnalysis &analysis,
+                                     const Buffer &buffer) {
+  const BufferFacts &facts = analysis.getFacts();
+  Span span = facts.getAllocatedSpan(buffer);
+  return {facts.getName(buffer.value),
+          analysis.getRange(buffer.op),
+          getSkipReason(analysis.getArenaEligibility(), buffer),
+          getSpaceOf(buffer.value),
+          getMaxByteSize(buffer.value),
+          span.begin,
+          int64_t(span.end) + 1,
+          isAppliedArena(buffer)};
+}
+
+std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
+                                     const PlanOptions &options) {
+  const BufferFacts &facts = analysis.getFacts();
+  if (!analysis.allocates() &&
+      llvm::none_of(facts.aliases.getBuffers(), isAppliedArena))
+    return std::nullopt;
   Operation *root = facts.getRoot();
   auto name = root->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
   MemoryPlan plan{name ? name.str() : "", analysis.getRange(root)};
@@ -50,11 +94,14 @@ std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
     for (const Buffer *buffer : members.buffers)
       isPlanned[buffer->id] = true;
   }
-  for (const Buffer &buffer : facts.aliases.getBuffers())
-    if (BufferFacts::isHeapAlloc(buffer) && !isPlanned[buffer.id])
-      plan.skipped.push_back(
-          {facts.getName(buffer.value), analysis.getRange(buffer.op),
-           getSkipReason(analysis.getArenaEligibility(), buffer)});
+  for (const Buffer &buffer : facts.aliases.getBuffers()) {
+    if (isPlanned[buffer.id])
+      continue;
+    if (isAppliedArena(buffer))
+      plan.applied.push_back(describeApplied(analysis, buffer));
+    if (BufferFacts::isHeapAlloc(buffer))
+      plan.skipped.push_back(describeSkipped(analysis, buffer));
+  }
   return plan;
 }
 

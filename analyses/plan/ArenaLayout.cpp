@@ -1,6 +1,8 @@
 #include "analyses/plan/ArenaLayout.h"
 
 #include "analyses/model/Sizes.h"
+#include "analyses/plan/Pools.h"
+#include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/MapVector.h"
 
 #include <numeric>
@@ -8,14 +10,6 @@
 using namespace mlir;
 
 namespace memlint {
-
-static bool isArena(const Buffer &buffer) {
-  auto users = buffer.op->getUsers();
-  auto isSlot = [](Operation *op) { return hasRole(op, Role::ByteView); };
-  return llvm::any_of(users, isSlot) && llvm::all_of(users, [&](Operation *op) {
-           return isSlot(op) || hasRole(op, Role::Dealloc);
-         });
-}
 
 /// Time order differs from it only where blocks are not written as they run.
 static void sortInSourceOrder(const BufferFacts &facts,
@@ -44,7 +38,9 @@ findArenaMembers(const ArenaEligibility &eligibility) {
 
   std::vector<ArenaMembers> arenas;
   for (auto &[space, buffers] : spaces) {
-    if (buffers.size() == 1 && isArena(*buffers.front()))
+    if (llvm::all_of(buffers, [](const Buffer *buffer) {
+          return isPool(buffer->value);
+        }))
       continue;
     sortInSourceOrder(facts, buffers);
     arenas.push_back({space, std::move(buffers)});
@@ -59,13 +55,11 @@ std::string getSkipReason(const ArenaEligibility &eligibility,
                   : "it is an arena already";
 }
 
-uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members) {
-  std::vector<std::pair<Time, int64_t>> changes;
-  for (const Buffer *buffer : members.buffers) {
-    Span span = facts.getAllocatedSpan(*buffer);
-    int64_t bytes = *getByteSize(buffer->value.getType());
-    changes.emplace_back(span.begin, bytes);
-    changes.emplace_back(span.end + 1, -bytes);
+uint64_t getPeak(ArrayRef<packing::Request> requests) {
+  std::vector<std::pair<int64_t, int64_t>> changes;
+  for (const packing::Request &request : requests) {
+    changes.emplace_back(request.start, request.size);
+    changes.emplace_back(request.end, -int64_t(request.size));
   }
   llvm::sort(changes);
   int64_t live = 0, peak = 0;
@@ -74,19 +68,52 @@ uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members) {
   return peak;
 }
 
-ArenaLayout layOut(const BufferFacts &facts, const ArenaMembers &members,
-                   const packing::Options &options) {
+uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members) {
+  std::vector<packing::Request> held;
+  for (const Buffer *buffer : members.buffers) {
+    Span span = facts.getAllocatedSpan(*buffer);
+    held.push_back(
+        {span.begin, int64_t(span.end) + 1, *getMaxByteSize(buffer->value)});
+  }
+  return getPeak(held);
+}
+
+static std::vector<packing::Request> getRequests(const BufferFacts &facts,
+                                                 const ArenaMembers &members) {
   std::vector<packing::Request> requests;
   for (const Buffer *buffer : members.buffers) {
     Span life = facts.getLifetime(*buffer);
     // An empty buffer needs a byte, if the program can see its address.
-    requests.push_back(
-        {life.begin, int64_t(life.end) + 1,
-         std::max<uint64_t>(*getByteSize(buffer->value.getType()),
-                            buffer->isAddressObserved()),
-         getAlignment(buffer->value)});
+    requests.push_back({life.begin, int64_t(life.end) + 1,
+                        std::max<uint64_t>(*getMaxByteSize(buffer->value),
+                                           buffer->isAddressObserved()),
+                        getAlignment(buffer->value)});
   }
-  packing::Packing packing = packing::pack(requests, options);
+  return requests;
+}
+
+uint64_t getLowerBound(const BufferFacts &facts, const ArenaMembers &members) {
+  return getPeak(getRequests(facts, members));
+}
+
+Operation *findArenaStart(const BufferFacts &facts,
+                          const ArenaMembers &members) {
+  Block &entry = facts.getRoot()->getRegion(0).front();
+  Operation *first = (*llvm::min_element(members.buffers))->op;
+  Operation *ancestor = entry.findAncestorOpInBlock(*first);
+  return ancestor ? ancestor : &entry.back();
+}
+
+std::string getSpaceName(Attribute memorySpace) {
+  return memorySpace ? debugString(memorySpace) : "";
+}
+
+ArenaLayout layOut(const BufferFacts &facts, const ArenaMembers &members,
+                   const PlanOptions &options) {
+  std::vector<packing::Request> requests = getRequests(facts, members);
+  packing::Options limited = options.packing;
+  limited.capacity = options.budget.get(getSpaceName(members.memorySpace));
+  packing::Packing packing = packing::pack(requests, limited);
   if (!packing::isValid(requests, packing))
     llvm::reportFatalInternalError("the packer made an invalid plan");
 

@@ -4,7 +4,7 @@
 #define MEMLINT_ANALYSES_PLAN_ARENALAYOUT_H
 
 #include "analyses/eligibility/ArenaEligibility.h"
-#include "analyses/packing/Packing.h"
+#include "analyses/plan/PlanOptions.h"
 
 namespace memlint {
 
@@ -29,7 +29,19 @@ struct ArenaLayout {
 };
 
 ArenaLayout layOut(const BufferFacts &facts, const ArenaMembers &members,
-                   const packing::Options &options);
+                   const PlanOptions &options);
+
+uint64_t getPeak(llvm::ArrayRef<packing::Request> requests);
+
+/// The peak of the members' live bytes, which no layout can go below.
+uint64_t getLowerBound(const BufferFacts &facts, const ArenaMembers &members);
+
+/// The op in the entry block that comes before every member.
+mlir::Operation *findArenaStart(const BufferFacts &facts,
+                                const ArenaMembers &members);
+
+/// As MLIR prints it; empty for the default memory space.
+std::string getSpaceName(mlir::Attribute memorySpace);
 
 /// The peak of the members today, each held from its alloc to its free.
 uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members);

@@ -151,39 +151,33 @@ static Outcome plan(const Job &job, Document &document, const NamedText &file) {
   Outcome outcome = reportSyntaxErrors(job, document, file);
   PlanOptions options = document.getFixOptions().plan;
   // Without a capacity, a plan promises nothing about the rest of the file.
-  outcome.isIncomplete = !outcome.skips.empty() && options.packing.capacity &&
+  outcome.isIncomplete = !outcome.skips.empty() && options.budget.isSet() &&
                          !job.options.allowIncomplete;
   SearchWatcher search(job.monitor);
   search.attach(options.packing);
 
-  std::vector<MemoryPlan> plans;
-  for (const Unit &unit : document.getSource().getUnits()) {
-    if (!document.allocates(unit))
+  FilePlan whole = document.planFile(options);
+  const std::vector<MemoryPlan> &plans = whole.functions;
+  for (const ProgramTotal &total : whole.programs) {
+    if (!total.budget || total.fits())
       continue;
-    std::optional<MemoryPlan> found = document.getPlan(unit, options);
-    if (!found) {
-      outcome.status = Status::Failed;
-      outcome.failure =
-          "planning @" + unit.symbol.str() + " crashed or ran out of time";
-      continue;
-    }
-    std::string excess =
-        formatExcess(file, *found, options.packing.capacity.value_or(0));
-    if (!excess.empty())
-      outcome.status = std::max(outcome.status, Status::Problems);
-    outcome.log += excess;
-    plans.push_back(std::move(*found));
+    outcome.status = std::max(outcome.status, Status::Problems);
+    outcome.log += formatExcess(file, total);
+  }
+  for (const std::string &function : whole.failures) {
+    outcome.status = Status::Failed;
+    outcome.failure = "planning @" + function + " crashed or ran out of time";
   }
   noteInterruption(search, file, outcome);
 
   if (job.options.format == Format::Json)
-    outcome.output = formatPlansAsJson(file, plans, outcome.skips);
+    outcome.output = formatPlansAsJson(file, whole, outcome.skips);
   else if (job.options.format == Format::Svg)
     outcome.output = drawMemoryMap(
         plans, [&](Offset offset) { return file.text.getLine(offset) + 1; });
-  else if (!plans.empty() ||
+  else if (!plans.empty() || !whole.programs.empty() ||
            (outcome.status == Status::Done && outcome.skips.empty()))
-    outcome.output = formatPlansAsText(file, plans);
+    outcome.output = formatPlansAsText(file, whole);
   return outcome;
 }
 
@@ -208,6 +202,10 @@ Outcome runJob(const Job &job) {
   Document document(SourceFile(std::move(*bytes)), *job.input.settings,
                     job.environment);
   NamedText file{job.input.name, document.getSource().getText()};
+  if (const std::string &entry = document.getSettings().entry;
+      !entry.empty() && std::ranges::count(document.getSource().getUnits(),
+                                           entry, &Unit::symbol) == 0)
+    return fail("--entry: there is no function @" + entry);
   Outcome outcome = command == Command::Check
                         ? check(job, document, file, isText)
                     : command == Command::Fix ? fix(job, document, file)

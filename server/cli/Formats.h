@@ -72,15 +72,12 @@ std::string formatAsSarif(const NamedText &file,
 std::string getSarifTail(llvm::ArrayRef<std::string> failures,
                          llvm::ArrayRef<Skip> allowed);
 
-std::string formatPlansAsText(const NamedText &file,
-                              llvm::ArrayRef<MemoryPlan> plans);
-std::string formatPlansAsJson(const NamedText &file,
-                              llvm::ArrayRef<MemoryPlan> plans,
+std::string formatPlansAsText(const NamedText &file, const FilePlan &whole);
+std::string formatPlansAsJson(const NamedText &file, const FilePlan &whole,
                               llvm::ArrayRef<Skip> skips);
 
-/// An error for each arena that does not fit, with the buffers at its peak.
-std::string formatExcess(const NamedText &file, const MemoryPlan &plan,
-                         uint64_t capacity);
+/// An error for a total that does not fit, with the buffers at its peak.
+std::string formatExcess(const NamedText &file, const ProgramTotal &total);
 
 } // namespace memlint::cli
 

@@ -101,6 +101,7 @@ static Json toJson(const NamedText &file, const MemoryPlan &plan,
                {"lowerBound", arena.lowerBound},
                {"optimal", arena.optimal},
                {"fits", arena.fit == packing::Fit::Fits},
+               {"banks", arena.banks},
                {"buffers", Json::array()}};
   for (const PlannedBuffer &buffer : arena.buffers)
     json["buffers"].push_back({{"name", buffer.name},
@@ -113,19 +114,45 @@ static Json toJson(const NamedText &file, const MemoryPlan &plan,
   return json;
 }
 
-std::string formatPlansAsJson(const NamedText &file, ArrayRef<MemoryPlan> plans,
+static Json toJson(const NamedText &file, const ProgramTotal &total) {
+  auto ifKnown = [](uint64_t bytes, const std::string &unknownReason) {
+    return unknownReason.empty() ? Json(bytes) : Json();
+  };
+  Json json = {
+      {"entry", total.entry},
+      {"line", file.locate(total.range.begin).line},
+      {"memorySpace", total.memorySpace},
+      {"peakBytes", ifKnown(total.peakBytes, total.unknownPeakReason)},
+      {"plannedBytes", ifKnown(total.plannedBytes, total.unknownReason)},
+      {"staticBytes", total.staticBytes},
+      {"stackBytes", ifKnown(total.stackBytes, total.unknownStackReason)},
+      {"bounded", total.isBounded() && total.unknownPeakReason.empty()},
+      {"fits", total.fits()}};
+  for (const std::string &reason :
+       {total.unknownStackReason, total.unknownPeakReason, total.unknownReason})
+    if (!reason.empty())
+      json["reason"] = reason;
+  return json;
+}
+
+std::string formatPlansAsJson(const NamedText &file, const FilePlan &whole,
                               ArrayRef<Skip> skips) {
   Json json = {{"arenas", Json::array()},
                {"skipped", Json::array()},
                {"skippedFunctions", toJson(skips)}};
-  for (const MemoryPlan &plan : plans) {
+  json["programs"] = Json::array();
+  for (const ProgramTotal &total : whole.programs)
+    json["programs"].push_back(toJson(file, total));
+  for (const MemoryPlan &plan : whole.functions) {
     for (const Arena &arena : plan.arenas)
       json["arenas"].push_back(toJson(file, plan, arena));
     for (const SkippedBuffer &buffer : plan.skipped)
-      json["skipped"].push_back({{"function", plan.function},
-                                 {"name", buffer.name},
-                                 {"line", file.locate(buffer.range.begin).line},
-                                 {"reason", buffer.reason}});
+      json["skipped"].push_back(
+          {{"function", plan.function},
+           {"name", buffer.name},
+           {"line", file.locate(buffer.range.begin).line},
+           {"reason", buffer.reason},
+           {"bytes", buffer.bytes ? Json(*buffer.bytes) : Json()}});
   }
   return dump(json, /*indent=*/2) + "\n";
 }

@@ -105,6 +105,11 @@ Error addFixes(Options &options, StringRef list) {
 
 Expected<std::string> parsePath(StringRef value) { return value.str(); }
 
+Expected<std::string> parseFunctionName(StringRef name) {
+  name.consume_front("@");
+  return name.str();
+}
+
 Expected<Format> parseCheckFormat(StringRef name) {
   return parseName<Format>("format", name,
                            {{"text", Format::Text},
@@ -177,8 +182,11 @@ constexpr Flag flags[] = {
     {inFix | inPlan, "arena-mode", "MODE", "allocate (default), arg or global",
      store<&Options::arenaMode, parseArenaMode>},
     {inFix | inPlan, "capacity", "BYTES",
-     "The most that an arena may take, such as 64KiB",
+     "The most heap bytes that may be alive at once, such as 64KiB",
      store<&Options::capacity, parseByteCount>},
+    {inFix | inPlan, "entry", "NAME",
+     "The entry function (default: each that is public or not called)",
+     store<&Options::entry, parseFunctionName>},
     {inExplain, "all", "", "Print the whole manual of rules",
      turnOn<&Options::explainAll>},
     {inBatch | inServe, "mlir-version", "RELEASE",
@@ -347,7 +355,8 @@ Settings Options::override(Settings settings) const {
   settings.mlirVersion = server.mlirVersion.value_or(settings.mlirVersion);
   settings.unsafeFixes = unsafe;
   if (capacity)
-    settings.memoryBudget = capacity;
+    settings.memoryBudget = *capacity;
+  settings.entry = entry;
   return settings;
 }
 

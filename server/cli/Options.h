@@ -48,6 +48,7 @@ struct Options {
   std::optional<packing::Algorithm> algorithm;
   std::optional<ArenaMode> arenaMode;
   std::optional<uint64_t> capacity;
+  std::string entry;
   bool unsafe = false;
   bool debugInterpreter = false;
 

@@ -13,17 +13,15 @@ static std::string describeSize(uint64_t bytes) {
          (bytes < kibibyte ? "" : " (" + formatBytes(bytes) + ")");
 }
 
-static std::string describeSpace(const Arena &arena) {
-  return arena.memorySpace.empty()
-             ? ""
-             : " in memory space " + makePrintable(arena.memorySpace);
+static std::string describeSpace(StringRef space) {
+  return space.empty() ? "" : " in memory space " + makePrintable(space);
 }
 
 static void printArena(const NamedText &file, const Arena &arena,
                        raw_ostream &os) {
-  os << formatv("  arena{0}: {1}, aligned to {2}{3}\n", describeSpace(arena),
-                describeSize(arena.bytes), arena.alignment,
-                arena.optimal ? ", optimal" : "");
+  os << formatv("  arena{0}: {1}, aligned to {2}{3}\n",
+                describeSpace(arena.memorySpace), describeSize(arena.bytes),
+                arena.alignment, arena.optimal ? ", optimal" : "");
   os << "  lower bound: " << describeSize(arena.lowerBound) << "\n";
   os << "  peak today:  " << describeSize(arena.currentPeakBytes) << "\n";
   os << "  unshared:    " << describeSize(arena.unsharedBytes) << "\n\n";
@@ -38,47 +36,68 @@ static void printArena(const NamedText &file, const Arena &arena,
   os << "\n";
 }
 
-std::string formatPlansAsText(const NamedText &file,
-                              ArrayRef<MemoryPlan> plans) {
-  if (plans.empty())
+static void printTotal(const NamedText &file, const ProgramTotal &total,
+                       raw_ostream &os) {
+  auto describe = [](uint64_t bytes, StringRef unknownReason) {
+    return unknownReason.empty() ? describeSize(bytes)
+                                 : "unknown: " + makePrintable(unknownReason);
+  };
+  os << formatv("{0}: total of @{1} and its callees{2}\n",
+                file.describe(total.range.begin), makePrintable(total.entry),
+                describeSpace(total.memorySpace));
+  os << "  as written: " << describe(total.peakBytes, total.unknownPeakReason);
+  if (total.staticBytes != 0)
+    os << ", with " << total.staticBytes << " in globals";
+  os << "\n  planned:    " << describe(total.plannedBytes, total.unknownReason);
+  if (total.budget && total.fits())
+    os << ", within " << *total.budget;
+  os << "\n  stack:      "
+     << describe(total.stackBytes, total.unknownStackReason) << "\n\n";
+}
+
+std::string formatPlansAsText(const NamedText &file, const FilePlan &whole) {
+  if (whole.functions.empty() && whole.programs.empty())
     return makePrintable(file.name) + ": no function allocates a buffer\n";
   std::string out;
   raw_string_ostream os(out);
-  for (const MemoryPlan &plan : plans) {
+  for (const MemoryPlan &plan : whole.functions) {
     os << file.describe(plan.range.begin) << ": @"
        << makePrintable(plan.function) << "\n";
     for (const Arena &arena : plan.arenas)
       printArena(file, arena, os);
+    for (const Arena &arena : plan.applied)
+      os << formatv("  applied arena {0}: {1}\n", makePrintable(arena.name),
+                    describeSize(arena.bytes));
     for (const SkippedBuffer &buffer : plan.skipped)
       os << formatv(
           "  skipped {0} (line {1}): {2}\n", makePrintable(buffer.name),
           file.locate(buffer.range.begin).line, makePrintable(buffer.reason));
-    if (!plan.skipped.empty())
+    if (!plan.skipped.empty() || !plan.applied.empty())
       os << "\n";
   }
+  for (const ProgramTotal &total : whole.programs)
+    printTotal(file, total, os);
   return StringRef(out).rtrim().str() + "\n";
 }
 
-std::string formatExcess(const NamedText &file, const MemoryPlan &plan,
-                         uint64_t capacity) {
-  std::string out;
-  for (const Arena &arena : plan.arenas) {
-    if (arena.fit == packing::Fit::Fits)
-      continue;
-    out += formatv("{0}: error: {1} for @{2}{3} within {4}; the best found "
-                   "takes {5}, and {6} are alive at the peak\n",
-                   file.describe(plan.range.begin),
-                   arena.fit == packing::Fit::Impossible ? "no plan exists"
-                                                         : "no plan was found",
-                   makePrintable(plan.function), describeSpace(arena),
-                   countOf(capacity, "byte"), arena.bytes, arena.lowerBound);
-    for (const PlannedBuffer &buffer : arena.buffers)
-      if (buffer.isAliveAtPeak)
-        out +=
-            formatv("{0}: note: {1} ({2}) is alive at the peak\n",
-                    file.describe(buffer.range.begin),
-                    makePrintable(buffer.name), countOf(buffer.bytes, "byte"));
-  }
+std::string formatExcess(const NamedText &file, const ProgramTotal &total) {
+  std::string place = file.describe(total.range.begin);
+  std::string subject =
+      formatv("@{0}{1} within {2}", makePrintable(total.entry),
+              describeSpace(total.memorySpace), countOf(*total.budget, "byte"));
+  if (!total.isBounded())
+    return formatv("{0}: error: nothing keeps {1}: {2}\n", place, subject,
+                   makePrintable(total.unknownReason));
+  std::string out = formatv(
+      "{0}: error: {1} for {2}; the best found takes {3}, and {4} are alive at "
+      "the peak\n",
+      place,
+      total.lowerBound > *total.budget ? "no plan exists" : "no plan was found",
+      subject, total.plannedBytes, total.lowerBound);
+  for (const ProgramTotal::Holder &holder : total.atPeak)
+    out += formatv("{0}: note: {1} ({2}) is alive at the peak\n",
+                   file.describe(holder.range.begin),
+                   makePrintable(holder.name), countOf(holder.bytes, "byte"));
   return out;
 }
 

@@ -50,6 +50,7 @@ private:
   void readRoot(const Json &root);
   void readRule(StringRef name, const Json &value);
   void readBudget(const Json &value);
+  uint64_t readSpaceBudget(const Json &value);
   void readTable(const Json &object, Declarations::Table &table,
                  Expected<std::string> (*parseKey)(StringRef));
   Declaration readDeclaration(const Json &value);
@@ -240,12 +241,26 @@ void ConfigReader::readRule(StringRef name, const Json &value) {
     fail(toString(code.takeError()));
 }
 
-void ConfigReader::readBudget(const Json &value) {
+uint64_t ConfigReader::readSpaceBudget(const Json &value) {
+  uint64_t bytes = 0;
   if (value.is_string())
-    readWord(value, parseByteCount, config.settings.memoryBudget);
+    readWord(value, parseByteCount, bytes);
   else if (expect(value.is_number_unsigned(),
                   "a number of bytes, or a size such as \"64KiB\"", value))
-    config.settings.memoryBudget = value.get<uint64_t>();
+    bytes = value.get<uint64_t>();
+  return bytes;
+}
+
+void ConfigReader::readBudget(const Json &value) {
+  MemoryBudget &budget = config.settings.memoryBudget = {};
+  if (!value.is_object()) {
+    budget = readSpaceBudget(value);
+    return;
+  }
+  forEachMember(value, [&](StringRef space, const Json &bytes) {
+    budget.bySpace[space == "default" || space == "0" ? "" : space.str()] =
+        readSpaceBudget(bytes);
+  });
 }
 
 void ConfigReader::readRoot(const Json &root) {

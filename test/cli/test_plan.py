@@ -81,7 +81,7 @@ class PlanTest(Workspace):
     def test_nothing_to_plan(self):
         self.assertEqual(
             self.plan(function("")),
-            {"arenas": [], "skipped": [], "skippedFunctions": []},
+            {"arenas": [], "skipped": [], "skippedFunctions": [], "programs": []},
         )
 
     def test_over_capacity_names_the_buffers_at_the_peak(self):
@@ -89,6 +89,12 @@ class PlanTest(Workspace):
         err = self.run_tool("plan", "--capacity=6143", "-", stdin=CHAIN, status=1).err
         self.assertIn("no plan exists for @net within 6143 bytes", err)
         self.assertEqual([f"%b{i} (" in err for i in range(3)], [True, True, False])
+
+    def test_a_skipped_buffer_has_its_size(self):
+        text = CHAIN.replace("memref.dealloc %b2 : memref<1024xi8>", "")
+        text = text.replace("index) {", "index) -> memref<1024xi8> {")
+        plan = self.plan(text.replace("return", "return %b2 : memref<1024xi8>"))
+        self.assertEqual([each["bytes"] for each in plan["skipped"]], [1024])
 
     def test_a_failed_heuristic_does_not_claim_that_no_plan_exists(self):
         arguments = ["plan", "--algorithm=trivial", "--capacity=6144", "-"]

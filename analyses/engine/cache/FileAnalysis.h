@@ -35,6 +35,7 @@ public:
   const UnitRecord &getRecord(unsigned unit) const { return *records[unit]; }
   UnitResult &getResult(unsigned unit) const { return *results[unit]; }
   std::shared_ptr<const UnitAnalysis> getAnalysis(unsigned unit);
+  const CallGraph &getGraph() const { return *graph; }
   const CallGraph::Reachability &getReach();
   llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
   /// Whether the finding needs arguments that no caller of its unit can pass.

@@ -21,4 +21,16 @@ packing::Algorithm Settings::getQuickAlgorithm() const {
                                                 : algorithm;
 }
 
+PlanOptions Settings::getPlanOptions() const {
+  return {{algorithm}, arenaMode, banks, memoryBudget, /*sharers=*/1, entry};
+}
+
+PlanOptions Settings::getQuickPlanOptions() const {
+  // `Auto` banks change no size, and `Fast` ones spend only what is spare.
+  return {.packing = {getQuickAlgorithm()},
+          .mode = arenaMode,
+          .banks = Banks::Single,
+          .advises = false};
+}
+
 } // namespace memlint

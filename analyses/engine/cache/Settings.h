@@ -24,9 +24,11 @@ struct Settings {
   MlirReleases mlirVersion;
   packing::Algorithm algorithm = packing::Algorithm::Auto;
   ArenaMode arenaMode = ArenaMode::Allocate;
-  /// The most bytes that one arena may take. It is the planner's capacity, and
-  /// a function that needs more gets `over-budget`.
-  std::optional<uint64_t> memoryBudget;
+  /// An entry function that needs more gets `over-budget`.
+  MemoryBudget memoryBudget;
+  Banks banks = Banks::Auto;
+  /// The only entry function, without its `@`; or empty for all.
+  std::string entry;
   /// Allows `elevate` on a buffer that escapes.
   bool unsafeFixes = false;
 
@@ -36,6 +38,9 @@ struct Settings {
   bool isProblem(Code code) const;
   /// What to plan with on a keystroke: `Auto` in place of `Exact`.
   packing::Algorithm getQuickAlgorithm() const;
+  PlanOptions getPlanOptions() const;
+  /// For sizes alone, on a keystroke.
+  PlanOptions getQuickPlanOptions() const;
 
   bool operator==(const Settings &) const = default;
 };

@@ -106,8 +106,7 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
     result.triggers = analysis->getTriggers();
     result.doubts = analysis->getDoubts();
     result.hasFree = analysis->hasFree();
-    result.allocates = analysis->allocates();
-    checkBudget(*analysis, settings, result.findings);
+    recordMemory(*analysis, settings, result);
   }
   return results.back();
 }

@@ -8,6 +8,7 @@
 #include "analyses/model/SymbolUses.h"
 #include "analyses/parse/Parser.h"
 #include "analyses/placing/UnitAnalysis.h"
+#include "analyses/plan/Footprint.h"
 
 #include <memory>
 #include <mutex>
@@ -30,11 +31,17 @@ struct UnitResult {
   /// For each op at which a fault is possible but not proved.
   std::vector<Code> doubts;
   bool hasFree = false;
+  /// It has a heap alloc or an arena.
   bool allocates = false;
 
-  /// The last quick plan, and the revision that it was made for.
+  /// Nothing if the unit could not be analysed.
+  std::optional<Footprint> footprint;
+  /// Of the root's name, and of each of the footprint's holdings.
+  TextRange range;
+  std::vector<TextRange> holdingRanges;
+
+  /// The quick plan, once it is needed.
   std::optional<MemoryPlan> plan;
-  std::optional<uint64_t> planRevision;
   /// The last `FileAnalysis` that needed this result.
   uint64_t lastUser = 0;
 };

@@ -54,6 +54,7 @@ FixContext Proposer::makeContext(unsigned unit) {
 
   FixContext context;
   context.options = options;
+  context.options.plan = rooms.getOptions(unit);
   context.newline = getNewline(text, text.getLine(begin));
   context.indent = getIndent(text, begin);
   context.release = file.getRelease();
@@ -174,7 +175,7 @@ std::optional<MemoryPlan> Proposer::plan(unsigned unit) {
   if (!analysis)
     return std::nullopt;
   Watch watch(*file.environment.parser, key);
-  return planMemory(*analysis, options.plan.packing);
+  return planMemory(*analysis, rooms.getOptions(unit));
 }
 
 } // namespace memlint

@@ -3,7 +3,7 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_FIXING_PROPOSER_H
 #define MEMLINT_ANALYSES_ENGINE_FIXING_PROPOSER_H
 
-#include "analyses/engine/cache/FileAnalysis.h"
+#include "analyses/engine/cache/Budget.h"
 #include "analyses/engine/report/Diagnostic.h"
 #include "analyses/fixes/Fixes.h"
 
@@ -27,7 +27,8 @@ public:
 
   /// `file` must be finished.
   Proposer(FileAnalysis &file, FixOptions options)
-      : file(file), options(std::move(options)) {}
+      : file(file), options(std::move(options)),
+        rooms(file, this->options.plan) {}
 
   /// What the fix offers at the selection, with no edits built.
   std::vector<Action> list(unsigned unit, FixId id, TextRange selection);
@@ -52,6 +53,7 @@ private:
 
   FileAnalysis &file;
   FixOptions options;
+  ArenaRooms rooms;
   /// By scope.
   std::set<std::pair<unsigned, std::string>> reservedSymbols;
   /// By scope and base, so that the thousandth name is as quick as the first.

@@ -1,7 +1,7 @@
 #include "analyses/engine/report/Report.h"
 
 #include "analyses/checks/Rules.h"
-#include "analyses/engine/cache/FileAnalysis.h"
+#include "analyses/engine/cache/Budget.h"
 #include "analyses/engine/report/PassHistory.h"
 #include "analyses/engine/report/Suppressions.h"
 #include "analyses/syntax/ExpectedErrors.h"
@@ -43,7 +43,7 @@ namespace {
 class Reporter {
 public:
   explicit Reporter(const FileAnalysis &file)
-      : file(file), suppressions(file) {}
+      : file(file), suppressions(file), totals(getBudgetTotals(file)) {}
 
   std::vector<Diagnostic> report() &&;
 
@@ -65,6 +65,7 @@ private:
 
   const FileAnalysis &file;
   Suppressions suppressions;
+  std::optional<FileTotals> totals;
   std::optional<ExpectedErrors> expected;
   PassHistory history;
   StringSet<> seenDialects;
@@ -97,6 +98,9 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
     for (const Finding &finding : file.getResult(unit).findings)
       if (!isPastAnnounced || getRule(finding.code).severity == Severity::Error)
         take(finding);
+    if (totals && !isPastAnnounced)
+      for (Finding &finding : checkBudget(*totals, unit, file.settings))
+        items.push_back({std::move(finding), unit});
     for (const UnknownDialect &dialect : record.unknownDialects)
       if (seenDialects.insert(dialect.name).second)
         take({Code::NotAnalysed, dialect.range,

@@ -12,9 +12,12 @@
 
 namespace memlint {
 
+class FileView;
+
 struct FixOptions {
   PlanOptions plan;
-  /// Allows `elevate` on a buffer that escapes.
+  /// Allows `elevate` on a buffer that escapes, and `program-arena` to add an
+  /// argument to a public function.
   bool unsafe = false;
   /// Allows the repairs that rest on a presumption.
   bool presumes = false;
@@ -27,6 +30,9 @@ struct FixOptions {
 /// What a fix must know about the file around its unit.
 struct FixContext {
   FixOptions options;
+  /// For a fix that edits several functions: the file, and this unit in it.
+  FileView *file = nullptr;
+  unsigned unit = 0;
   /// The unit's line end, and the white space before its first token.
   std::string newline = "\n";
   std::string indent;

@@ -74,7 +74,7 @@ TEST(MemoryLenses, FollowEdits) {
   Sample sample("func.func private @none()\n" + twoBuffers.str());
   MemoryLenses lenses;
   MemoryLens expected{
-      {26, 35}, "2 buffers, peak 6 KiB, arena 4 KiB", "Apply arena plan"};
+      {26, 35}, "2 buffers, peak 6 KiB, planned 4 KiB", "Apply arena plan"};
   EXPECT_THAT(lenses.get(sample.document), ElementsAre(expected));
 
   sample.document.edit({{0, 0}, "\n\n"});
@@ -83,7 +83,7 @@ TEST(MemoryLenses, FollowEdits) {
 
   auto end = static_cast<Offset>(sample.text.find("return") + 2);
   sample.document.edit({{end, end}, "%c = memref.alloc(%i) : memref<?xi8>\n"});
-  expected.summary = "3 buffers (1 skipped), peak 6 KiB, arena 4 KiB";
+  expected.summary = "3 buffers (1 skipped), peak unknown";
   EXPECT_THAT(lenses.get(sample.document), ElementsAre(expected));
 }
 
@@ -95,7 +95,7 @@ TEST(MemoryLenses, OfferNoPlanWithoutEligibleBuffers) {
   EXPECT_THAT(
       MemoryLenses().get(sample.document),
       ElementsAre(MemoryLens{sample.ranges[0],
-                             "1 buffer, none eligible for an arena", ""}));
+                             "1 buffer, none eligible for an arena, peak 16 B", ""}));
 }
 
 } // namespace

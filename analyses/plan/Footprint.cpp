@@ -1,0 +1,245 @@
+#include "analyses/plan/Footprint.h"
+
+#include "analyses/model/CallSummary.h"
+#include "analyses/model/Sizes.h"
+#include "analyses/plan/ArenaLayout.h"
+#include "analyses/plan/Pools.h"
+#include "analyses/plan/TripCounts.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace memlint {
+
+namespace {
+
+using Holding = Footprint::Holding;
+using Kind = Footprint::Kind;
+
+class Measurer {
+public:
+  explicit Measurer(const ArenaEligibility &eligibility)
+      : eligibility(eligibility), facts(eligibility.facts),
+        timeline(facts.timeline) {}
+
+  Footprint run() &&;
+
+private:
+  Holding &add(Kind kind, Operation *op, Span span);
+  Holding &add(Kind kind, const Buffer &buffer, Span span);
+  void findReturns();
+  void setSize(Holding &holding, const Buffer &buffer);
+  void repeat(Holding &holding, const Loop &loop, const Twine &what);
+  uint64_t countCarriers(const Buffer &buffer);
+  void addHeap(const Buffer &buffer);
+  void addStack(const Buffer &buffer);
+  void addCall(Operation *call);
+
+  const ArenaEligibility &eligibility;
+  const BufferFacts &facts;
+  const Timeline &timeline;
+  TripCounts trips;
+  Footprint footprint;
+  DenseMap<const Buffer *, std::vector<unsigned>> returns;
+  DenseSet<const Buffer *> planned;
+};
+
+} // namespace
+
+Holding &Measurer::add(Kind kind, Operation *op, Span span) {
+  return footprint.holdings.emplace_back(
+      Holding{kind, timeline.getSpan(op).begin, span.begin, span.end});
+}
+
+Holding &Measurer::add(Kind kind, const Buffer &buffer, Span span) {
+  Holding &holding = add(kind, buffer.op, span);
+  holding.name = facts.getName(buffer.value);
+  if (auto type = dyn_cast<BaseMemRefType>(buffer.value.getType()))
+    holding.memorySpace = getSpaceName(type.getMemorySpace());
+  return holding;
+}
+
+void Measurer::findReturns() {
+  for (Operation *op : timeline.getOps())
+    if (op->getParentOp() == facts.getRoot() &&
+        facts.model.hasEffect(op, Effect::Return))
+      for (auto [index, value] : llvm::enumerate(op->getOperands()))
+        if (isBufferOrPointer(value.getType()))
+          for (const Buffer *origin : facts.aliases.getOrigins(value))
+            returns[origin].push_back(index);
+}
+
+void Measurer::setSize(Holding &holding, const Buffer &buffer) {
+  if (std::optional<uint64_t> bytes = getMaxByteSize(buffer.value)) {
+    holding.bytes = *bytes;
+    return;
+  }
+  MemRefType type = getBoundedType(buffer.value);
+  holding.unknownReason =
+      holding.name +
+      (!type && isa<BaseMemRefType>(buffer.value.getType())
+           ? " has a dynamic size with no known bound"
+       : type && getElementSpan(type) && hasKnownSize(type.getElementType())
+           ? " has a size that overflows 64 bits"
+           : " has a size that is not known");
+}
+
+/// Each iteration adds an instance.
+void Measurer::repeat(Holding &holding, const Loop &loop, const Twine &what) {
+  if (std::optional<uint64_t> count = trips.getOwn(loop))
+    holding.count = llvm::SaturatingMultiply(holding.count, *count);
+  else if (holding.unknownReason.empty())
+    holding.unknownReason =
+        (what + " in " + (loop.op ? quote(loop.op) : "a loop") +
+         ", which has no known trip count")
+            .str();
+  holding.begin = std::min(holding.begin, loop.span.begin);
+  holding.end = std::max(holding.end, loop.span.end);
+}
+
+/// An instance that outlives its iteration needs a block argument to hold it.
+uint64_t Measurer::countCarriers(const Buffer &buffer) {
+  return llvm::count_if(facts.aliases.getAliases(buffer.value),
+                        llvm::IsaPred<BlockArgument>);
+}
+
+void Measurer::addHeap(const Buffer &buffer) {
+  const BufferVerdict &verdict = facts.getVerdict(buffer);
+  if (!verdict.isAllocated && !verdict.isUndecided &&
+      facts.ownership.gaps.empty())
+    return;
+  bool isResult = facts.model.getSummary(buffer.op);
+  Span span = facts.getAllocatedSpan(buffer);
+  // The callee's peak covers the call itself.
+  span.begin += isResult;
+  if (timeline.getDetachedParent(buffer.getBlock()) == nullptr &&
+      buffer.reach.lastFree.op &&
+      timeline.getDetachedParent(buffer.reach.lastFree.op->getBlock()))
+    span.end = footprint.end;
+  Holding &holding = add(isResult ? Kind::Result : Kind::Heap, buffer, span);
+  if (isResult) {
+    holding.callee = getCalleeName(buffer.op);
+    holding.results = {cast<OpResult>(buffer.value).getResultNumber()};
+  } else {
+    setSize(holding, buffer);
+  }
+  holding.isPlanned = planned.contains(&buffer);
+  holding.returnedAs = returns.lookup(&buffer);
+  holding.isLeaked =
+      verdict.mayOutliveUnit && (holding.returnedAs.empty() || verdict.leaks ||
+                                 verdict.isUndecided || buffer.reach.capture);
+
+  bool isCarried = facts.isLoopCarried(buffer);
+  bool pilesUp = holding.isLeaked || (isCarried && buffer.reach.stored);
+  if (isCarried && !pilesUp)
+    holding.count += countCarriers(buffer);
+  for (const Loop *loop = timeline.getLoop(buffer.getBlock()); loop;
+       loop = loop->parent) {
+    if (hasRole(loop->op, Role::Task)) {
+      // A task may outlast the loops around it.
+      holding.end = footprint.end;
+      pilesUp = true;
+    }
+    if (pilesUp || !loop->isSequential) {
+      repeat(holding, *loop,
+             holding.name +
+                 (holding.isLeaked ? " may stay allocated" : " is allocated"));
+    } else if (isCarried && buffer.reach.earliestAlias <= loop->span.begin) {
+      holding.begin = loop->span.begin;
+      holding.end = std::max(holding.end, loop->span.end);
+    }
+  }
+}
+
+void Measurer::addStack(const Buffer &buffer) {
+  Operation *scope = buffer.op->getParentOp();
+  while (scope != facts.getRoot() && !hasRole(scope, Role::AllocaScope))
+    scope = scope->getParentOp();
+  Span whole = timeline.getSpan(scope);
+  Holding &holding =
+      add(Kind::Stack, buffer,
+          {timeline.getTime(buffer.value), std::min(whole.end, footprint.end)});
+  setSize(holding, buffer);
+  // Each thread of a parallel loop has a stack of its own.
+  for (const Loop *loop = timeline.getLoop(buffer.getBlock());
+       loop && loop->isSequential &&
+       (scope == facts.getRoot() || loop->span.begin > whole.begin);
+       loop = loop->parent)
+    repeat(holding, *loop, holding.name + " is allocated");
+}
+
+void Measurer::addCall(Operation *call) {
+  Holding &holding = add(Kind::Call, call, timeline.getSpan(call));
+  holding.callee = getCalleeName(call);
+  if (holding.callee.empty()) {
+    holding.unknownReason = quote(call) + " calls an unknown function";
+    return;
+  }
+  const CallSummary *summary = facts.model.getSummary(call);
+  for (OpResult result : call->getResults())
+    if (const Buffer *buffer = facts.aliases.findBuffer(result);
+        summary ? buffer && buffer->storage != Storage::Heap
+                : !buffer || buffer->storage != Storage::Heap)
+      holding.results.push_back(result.getResultNumber());
+
+  const Loop *innermost = timeline.getLoop(call->getBlock());
+  holding.runs = trips.getMost(innermost);
+  holding.leaksFrom = holding.end + 1;
+  bool isLasting =
+      !hasRole(call, Role::Call) || (summary && summary->isCoroutine);
+  for (const Loop *loop = innermost; loop; loop = loop->parent) {
+    holding.leaksFrom = loop->span.begin;
+    isLasting |= hasRole(loop->op, Role::Task);
+    if (isLasting || !loop->isSequential)
+      repeat(holding, *loop, "@" + holding.callee + " is called");
+  }
+  if (isLasting)
+    holding.end = footprint.end;
+}
+
+Footprint Measurer::run() && {
+  if (timeline.getOps().empty())
+    return {};
+  footprint.isFunction = isa<FunctionOpInterface>(facts.getRoot());
+  footprint.end = timeline.getOps().size() - 1;
+  findReturns();
+  for (const ArenaMembers &members : findArenaMembers(eligibility)) {
+    Operation *start = findArenaStart(facts, members);
+    Holding &arena =
+        add(Kind::Arena, start, {timeline.getSpan(start).begin, footprint.end});
+    arena.name = "the arena";
+    arena.memorySpace = getSpaceName(members.memorySpace);
+    arena.bytes = getLowerBound(facts, members);
+    arena.hasArgument = bool(findArenaArgument(facts, members.memorySpace));
+    planned.insert_range(members.buffers);
+  }
+
+  for (const Buffer &buffer : facts.aliases.getBuffers()) {
+    bool isApplied = isAppliedArena(buffer);
+    footprint.hasAppliedArena |= isApplied;
+    if (buffer.storage == Storage::Heap) {
+      addHeap(buffer);
+    } else if (buffer.storage == Storage::Stack &&
+               isa<MemRefType>(buffer.value.getType())) {
+      addStack(buffer);
+    } else if (isApplied && buffer.storage == Storage::Argument) {
+      add(Kind::Argument, buffer, {0, footprint.end}).bytes =
+          getPoolBytes(facts, buffer.value);
+    } else if (hasRole(buffer.op, Role::GetGlobal) &&
+               !mayBeInitialised(buffer.op)) {
+      Holding &global = add(Kind::Static, buffer, {0, footprint.end});
+      global.name = ("@" + getGlobalSymbol(buffer.op).getValue()).str();
+      setSize(global, buffer);
+    }
+  }
+  for (Operation *op : timeline.getOps())
+    if (isa<CallOpInterface>(op))
+      addCall(op);
+  return std::move(footprint);
+}
+
+Footprint measureFootprint(const ArenaEligibility &eligibility) {
+  return Measurer(eligibility).run();
+}
+
+} // namespace memlint
