@@ -2,17 +2,31 @@
 
 namespace memlint::rules {
 
+static std::string nameRecipient(mlir::Operation *op) {
+  std::string callee = getCalleeName(op);
+  return callee.empty() ? quote(op) : "@" + callee;
+}
+
 /// The checker of `missing-dealloc` finds these.
 static Remark describe(const BufferFacts &facts, const Fault &fault) {
   std::string name = getBufferName(facts, fault);
-  Remark remark =
-      explainFault(facts, fault, name + " is not freed on every path");
+  auto explain = [&](const std::string &message, mlir::Operation *op,
+                     const std::string &fate) {
+    Remark remark = explainFault(facts, fault, name + message);
+    if (op)
+      addNote(remark, op, name + " is " + fate + " here on other paths");
+    return remark;
+  };
   const Reach &reach = fault.buffer->reach;
-  if (reach.free)
-    addNote(remark, reach.free->op, name + " is freed here on other paths");
-  else if (reach.returned)
-    addNote(remark, reach.returned, name + " is returned here on other paths");
-  return remark;
+  if (!reach.free && reach.returned)
+    return explain(" is returned on some paths, and never freed on the others",
+                   reach.returned, "returned");
+  if (!reach.free && reach.capture)
+    return explain(" is handed to " + nameRecipient(reach.capture) +
+                       " on some paths, and never freed on the others",
+                   reach.capture, "handed on");
+  return explain(" is not freed on every path",
+                 reach.free ? reach.free->op : nullptr, "freed");
 }
 
 static constexpr llvm::StringLiteral explanation =

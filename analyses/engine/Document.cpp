@@ -67,8 +67,12 @@ unsigned Document::getIndex(const Unit &unit) const {
   return &unit - source.getUnits().data();
 }
 
-std::vector<Diagnostic> Document::getDiagnostics() {
-  return reportDiagnostics(getUpToDate());
+std::vector<Diagnostic> Document::getDiagnostics(const FindingSet &hidden) {
+  return reportDiagnostics(getUpToDate(), hidden);
+}
+
+std::vector<Diagnostic> Document::getEachFinding() {
+  return reportEachFinding(getUpToDate());
 }
 
 std::vector<Diagnostic> Document::getSyntaxErrors() {

@@ -53,7 +53,11 @@ public:
   void releaseGarbage();
 
   /// In text order, with severities, suppressions and expected errors applied.
-  std::vector<Diagnostic> getDiagnostics();
+  /// `hidden` holds some of what `getEachFinding` gives.
+  std::vector<Diagnostic> getDiagnostics(const FindingSet &hidden = {});
+
+  /// The same, but with none folded into another, and each dump on its own.
+  std::vector<Diagnostic> getEachFinding();
 
   /// The parse and verify errors that no `expected-error` announces, whatever
   /// the settings and suppressions say.

@@ -1,7 +1,9 @@
 #include "server/cli/Batch.h"
 
-#include "server/cli/Commands.h"
-#include "server/cli/Formats.h"
+#include "server/cli/BaselineWriter.h"
+#include "server/cli/CheckReport.h"
+#include "server/cli/Packaging.h"
+#include "server/cli/PatchPaths.h"
 #include "server/cli/ReplaceFile.h"
 #include "server/cli/Terminal.h"
 #include "server/config/Dialects.h"
@@ -16,72 +18,6 @@ namespace memlint::cli {
 
 /// A file of this size uses every core, since it may well be the last one left.
 constexpr uint64_t largeFileBytes = 1 << 20;
-
-/// The texts go in the payload, since they need not be UTF-8.
-static Message pack(Outcome outcome) {
-  json::Array skips;
-  std::string skipTexts;
-  for (const Skip &skip : outcome.skips) {
-    skips.push_back(json::Array{skip.at.line, skip.at.column, skip.file.size(),
-                                skip.function.size(), skip.reason.size()});
-    skipTexts += skip.file + skip.function + skip.reason;
-  }
-  return {json::Object{{"status", static_cast<int>(outcome.status)},
-                       {"skips", std::move(skips)},
-                       {"skipTexts", skipTexts.size()},
-                       {"isIncomplete", outcome.isIncomplete},
-                       {"log", outcome.log.size()},
-                       {"failure", outcome.failure.size()},
-                       {"errors", outcome.errors},
-                       {"warnings", outcome.warnings},
-                       {"applied", outcome.applied},
-                       {"refused", outcome.refused}},
-          std::move(outcome.output) + outcome.log + outcome.failure +
-              skipTexts};
-}
-
-static std::vector<Skip> unpackSkips(const json::Array &skips,
-                                     StringRef texts) {
-  std::vector<Skip> unpacked;
-  for (const json::Value &skip : skips) {
-    auto get = [&](size_t index) -> unsigned {
-      return *(*skip.getAsArray())[index].getAsInteger();
-    };
-    auto take = [&](size_t index) {
-      std::string text = texts.take_front(get(index)).str();
-      texts = texts.drop_front(text.size());
-      return text;
-    };
-    unpacked.push_back({take(2), take(3), {get(0), get(1)}, take(4)});
-  }
-  return unpacked;
-}
-
-static Outcome unpack(Expected<Message> message) {
-  if (!message)
-    return {.status = Status::Failed, .failure = toString(message.takeError())};
-  auto get = [&](StringRef key) -> size_t {
-    return *message->header.getInteger(key);
-  };
-  auto takeTail = [&](StringRef key) {
-    std::string tail = StringRef(message->payload).take_back(get(key)).str();
-    message->payload.resize(message->payload.size() - tail.size());
-    return tail;
-  };
-  std::vector<Skip> skips =
-      unpackSkips(*message->header.getArray("skips"), takeTail("skipTexts"));
-  std::string failure = takeTail("failure"), log = takeTail("log");
-  return {static_cast<Status>(get("status")),
-          std::move(message->payload),
-          std::move(log),
-          std::move(failure),
-          std::move(skips),
-          *message->header.getBoolean("isIncomplete"),
-          get("errors"),
-          get("warnings"),
-          get("applied"),
-          get("refused")};
-}
 
 static bool usesColor(const Options &options, raw_ostream &os) {
   return options.color.value_or(
@@ -107,6 +43,8 @@ private:
 
   // In the main process.
   void checkDialects();
+  void prepare();
+  void conclude();
   void finish(const Input &input, const Outcome &outcome);
   void reportSkips(const Outcome &outcome);
   void print(StringRef output);
@@ -120,13 +58,15 @@ private:
   const bool colorOutput;
   const bool colorLog;
   InputList list;
+  std::optional<std::string> patchRoot;
   std::shared_ptr<Parser> parser;
 
   ProgressLine progress;
   Outcome total;
   size_t finishedFiles = 0;
   std::vector<std::string> failures;
-  std::vector<Skip> allowedSkips;
+  std::optional<CheckReport> report;
+  std::optional<BaselineWriter> baselineWriter;
   /// The last character printed for a file, if any.
   std::optional<char> lastPrinted;
 };
@@ -149,8 +89,13 @@ Outcome Batch::work(const Input &input, Monitor &monitor) {
   unsigned threads = input.status.getSize() >= largeFileBytes
                          ? cores
                          : std::max<size_t>(cores / list.inputs.size(), 1);
-  return runJob(
-      {options, input, {parser, threads}, monitor, colorOutput, colorLog});
+  return runJob({options,
+                 input,
+                 {parser, threads},
+                 monitor,
+                 colorOutput,
+                 colorLog,
+                 patchRoot});
 }
 
 /// So that a bad plugin is reported once, and not for every file.
@@ -179,9 +124,6 @@ void Batch::print(StringRef output) {
   if (output.empty())
     return;
   progress.clear();
-  if (lastPrinted &&
-      (options.format == Format::Json || options.format == Format::Sarif))
-    outs() << jsonSeparator;
   // Several fixed files make one file of several sections.
   if (lastPrinted && options.command == Command::Fix && !options.diff)
     outs() << (lastPrinted == '\n' ? "" : "\n") << "// -----\n";
@@ -200,12 +142,15 @@ void Batch::reportSkips(const Outcome &outcome) {
     }
     progress.clear();
     errs() << "mlir-memlint: warning: " + makePrintable(skip.describe()) + "\n";
-    allowedSkips.push_back(skip);
   }
 }
 
 void Batch::finish(const Input &input, const Outcome &outcome) {
-  if (!options.inPlace) {
+  if (baselineWriter) {
+    baselineWriter->add(input, outcome);
+  } else if (report) {
+    print(report->add(input, outcome));
+  } else if (!options.inPlace) {
     print(outcome.output);
   } else if (outcome.applied > 0) {
     if (Error error = replaceFile(input.name, outcome.output, input.status))
@@ -222,8 +167,6 @@ void Batch::finish(const Input &input, const Outcome &outcome) {
 
   ++finishedFiles;
   total.status = std::max(total.status, outcome.status);
-  total.errors += outcome.errors;
-  total.warnings += outcome.warnings;
   total.applied += outcome.applied;
   total.refused += outcome.refused;
 }
@@ -246,14 +189,40 @@ void Batch::printSummary() const {
   } else if (finishedFiles == 0) {
     return;
   } else if (options.command == Command::Fix) {
+    if (patchRoot && total.applied > 0)
+      errs() << "mlir-memlint: note: apply the patch in " +
+                    makePrintable(*patchRoot) + "\n";
     errs() << formatv("{0} applied and {1} refused in {2}.{3}\n", total.applied,
                       total.refused, files, describeSkips());
-  } else if (options.command == Command::Check &&
-             (options.format == Format::Text || !total.skips.empty())) {
-    errs() << formatv(
-        "{0} and {1} in {2}.{3}\n", countOf(total.errors, "error"),
-        countOf(total.warnings, "warning"), files, describeSkips());
+  } else if (report) {
+    errs() << report->getNotes();
+    if (options.format == Format::Text || !total.skips.empty())
+      errs() << formatv("{0} in {1}.{2}\n", report->describeCounts(), files,
+                        describeSkips());
   }
+}
+
+void Batch::prepare() {
+  if (options.diff)
+    patchRoot = findPatchRoot(list.inputs);
+  if (options.newBaseline) {
+    if (Error error =
+            BaselineWriter::open(*options.newBaseline).moveInto(baselineWriter))
+      fail(toString(std::move(error)));
+  } else if (options.command == Command::Check) {
+    print(report.emplace(options).begin());
+  }
+}
+
+void Batch::conclude() {
+  if (report)
+    print(report->end(failures));
+  if (!baselineWriter)
+    return;
+  if (Expected<std::string> summary = baselineWriter->write())
+    errs() << *summary;
+  else
+    fail(toString(summary.takeError()));
 }
 
 Status Batch::run() {
@@ -271,11 +240,9 @@ Status Batch::run() {
         return input.settings->algorithm == packing::Algorithm::Exact;
       });
 
-  bool isCheck = options.command == Command::Check;
-  bool isJson = isCheck && options.format == Format::Json;
-  bool isSarif = isCheck && options.format == Format::Sarif;
-  outs() << (isSarif ? getSarifHead() : isJson ? jsonHead.str() : "");
-  outs().flush();
+  prepare();
+  if (options.newBaseline && !baselineWriter)
+    return Status::Failed;
   runIsolated(
       list.inputs.size(), cores,
       std::chrono::duration<double>(options.timeoutSeconds),
@@ -291,10 +258,7 @@ Status Batch::run() {
       },
       maySearch ? OnInterrupt::CancelJobs : OnInterrupt::EndProgram);
   progress.clear();
-  outs() << (isSarif  ? getSarifTail(failures, allowedSkips)
-             : isJson ? getJsonTail(total.skips)
-                      : "");
-  outs().flush();
+  conclude();
   if (!outs().has_error())
     printSummary();
   return total.status;

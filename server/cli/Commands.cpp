@@ -3,11 +3,11 @@
 #include "analyses/symbolic/Ownership.h"
 #include "server/cli/Diff.h"
 #include "server/cli/Formats.h"
+#include "server/cli/PatchPaths.h"
 #include "server/cli/SearchProgress.h"
 #include "server/map/MemoryMap.h"
 #include "server/worker/Monitor.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -17,9 +17,12 @@ static Outcome fail(const Twine &reason) {
   return {.status = Status::Failed, .failure = reason.str()};
 }
 
-static std::vector<Skip> findSkips(const Job &job, Document &document,
-                                   const NamedText &file) {
+std::vector<Skip> findSkips(const Job &job, Document &document,
+                            const NamedText &file, const FindingSet &accepted) {
   std::vector<SkippedFunction> skipped = document.getSkippedFunctions();
+  std::erase_if(skipped, [&](const SkippedFunction &function) {
+    return accepted.contains(getKey(function.asFinding()));
+  });
   if (job.options.mayPlan())
     for (SkippedFunction &function : document.findUnbufferizedFunctions())
       if (std::ranges::count(skipped, function.name, &SkippedFunction::name) ==
@@ -37,51 +40,13 @@ static std::vector<Skip> findSkips(const Job &job, Document &document,
   return skips;
 }
 
-static Outcome check(const Job &job, Document &document, const NamedText &file,
-                     bool canBeFixed) {
-  Outcome outcome;
-  std::vector<Diagnostic> diagnostics = document.getDiagnostics();
-  for (const Diagnostic &diagnostic : diagnostics) {
-    outcome.errors += diagnostic.severity == Severity::Error;
-    outcome.warnings += diagnostic.severity == Severity::Warning;
-  }
-  if (outcome.errors + outcome.warnings > 0)
-    outcome.status = Status::Problems;
-  outcome.skips = findSkips(job, document, file);
-  outcome.isIncomplete = !outcome.skips.empty() && !job.options.allowIncomplete;
-
-  Format format = job.options.format;
-  if (format == Format::Text || format == Format::Github) {
-    outcome.output = format == Format::Text
-                         ? formatAsText(file, diagnostics, job.colorOutput)
-                         : formatForGithub(file, diagnostics);
-    if (format == Format::Github)
-      for (const Skip &skip : outcome.skips)
-        outcome.output += formatForGithub(skip, outcome.isIncomplete);
-    return outcome;
-  }
-
-  std::vector<CheckedAction> fixes;
-  if (canBeFixed && !diagnostics.empty())
-    fixes = document.getDiagnosticFixes();
-  FixIndex index;
-  for (const CheckedAction &fix : fixes)
-    for (const auto &finding : fix.resolves)
-      index[finding].push_back(&fix);
-  outcome.output = format == Format::Json
-                       ? formatAsJson(file, diagnostics, index)
-                       : formatAsSarif(file, diagnostics, index);
-  return outcome;
-}
-
 /// Starts the outcome of `fix` or `plan`, which report only what stops them.
 static Outcome reportSyntaxErrors(const Job &job, Document &document,
                                   const NamedText &file) {
   std::vector<Diagnostic> errors = document.getSyntaxErrors();
   return {.status = errors.empty() ? Status::Done : Status::Problems,
           .log = formatAsText(file, errors, job.colorLog),
-          .skips = findSkips(job, document, file),
-          .errors = errors.size()};
+          .skips = findSkips(job, document, file)};
 }
 
 static void noteInterruption(const SearchWatcher &search, const NamedText &file,
@@ -90,17 +55,6 @@ static void noteInterruption(const SearchWatcher &search, const NamedText &file,
     outcome.log +=
         makePrintable(file.name) +
         ": note: the search was interrupted, and kept its best plan\n";
-}
-
-/// A patch names the real file from the current folder, and never with `..`.
-static std::string getPatchPath(const Input &input) {
-  SmallString<256> path, folder;
-  if (input.bytes || sys::fs::real_path(input.name, path) ||
-      sys::fs::real_path(".", folder))
-    return sys::path::relative_path(input.name).str();
-  StringRef relative = path;
-  relative.consume_front((folder + "/").str());
-  return sys::path::relative_path(relative).str();
 }
 
 static std::string describeFixes(const NamedText &file,
@@ -140,8 +94,8 @@ static Outcome fix(const Job &job, Document &document, const NamedText &file) {
 
   SharedText old = file.text.share({0, file.text.size()});
   if (job.options.diff && !report.edits.empty())
-    outcome.output =
-        formatDiff(getPatchPath(job.input), old.text, report.edits);
+    outcome.output = formatDiff(getPatchPath(job.input, job.patchRoot),
+                                old.text, report.edits);
   else if (!job.options.diff && (!job.options.inPlace || outcome.applied > 0))
     outcome.output = applyEdits(old.text, report.edits);
   return outcome;

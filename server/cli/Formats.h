@@ -8,17 +8,17 @@
 #include "analyses/placing/MemoryPlan.h"
 #include "analyses/text/SourceText.h"
 
-#include <map>
-
 namespace memlint::cli {
 
 struct NamedText {
   llvm::StringRef name;
   const SourceText &text;
+  /// The lines of the file that come before `text`.
+  unsigned linesBefore = 0;
 
   LineColumn locate(Offset offset) const {
     LineColumn position = text.getPosition(offset, ColumnUnit::CodePoint);
-    return {position.line + 1, position.column + 1};
+    return {linesBefore + position.line + 1, position.column + 1};
   }
 
   /// "NAME:LINE:COLUMN", fit for a terminal.
@@ -38,39 +38,32 @@ struct Skip {
   std::string describe() const;
 };
 
-/// The checked fixes of each finding, by its code and range.
-using FixIndex =
-    std::map<std::pair<Code, TextRange>, std::vector<const CheckedAction *>>;
-
 /// As clang does: the place, the message, the source line and a caret.
 std::string formatAsText(const NamedText &file,
                          llvm::ArrayRef<Diagnostic> diagnostics, bool color);
 
-/// GitHub Actions workflow commands, one to a line.
+/// A GitHub Actions workflow command, on one line.
 std::string formatForGithub(const NamedText &file,
-                            llvm::ArrayRef<Diagnostic> diagnostics);
+                            const Diagnostic &diagnostic);
 
 std::string formatForGithub(const Skip &skip, bool isError);
 
-// A report on many files is one document, which is printed as they finish: its
-// head, each file's entries with `jsonSeparator` between them, and its tail.
-
-constexpr llvm::StringLiteral jsonSeparator = ",";
+// A report on many files is one document: its head, its entries with commas
+// between them, and its tail.
 
 constexpr llvm::StringLiteral jsonHead = "{\"diagnostics\":[";
-std::string formatAsJson(const NamedText &file,
-                         llvm::ArrayRef<Diagnostic> diagnostics,
-                         const FixIndex &fixes);
-std::string getJsonTail(llvm::ArrayRef<Skip> skips);
+std::string formatAsJson(const NamedText &file, const Diagnostic &diagnostic,
+                         llvm::ArrayRef<const CheckedAction *> fixes = {});
+std::string formatAsJson(llvm::ArrayRef<Skip> skips);
 
 std::string getSarifHead();
-std::string formatAsSarif(const NamedText &file,
-                          llvm::ArrayRef<Diagnostic> diagnostics,
-                          const FixIndex &fixes);
+std::string formatAsSarif(const NamedText &file, const Diagnostic &diagnostic,
+                          llvm::ArrayRef<const CheckedAction *> fixes,
+                          llvm::StringRef fingerprint);
 /// `failures` says what the tool could not do, and `allowed` what it left out
 /// without failing.
 std::string getSarifTail(llvm::ArrayRef<std::string> failures,
-                         llvm::ArrayRef<Skip> allowed);
+                         llvm::ArrayRef<std::string> allowed);
 
 std::string formatPlansAsText(const NamedText &file, const FilePlan &whole);
 std::string formatPlansAsJson(const NamedText &file, const FilePlan &whole,

@@ -58,7 +58,7 @@ Expected<std::string> readInput(const Input &input) {
   return bytes;
 }
 
-static std::string makeAbsolute(StringRef path) {
+std::string makeAbsolute(StringRef path) {
   SmallString<256> absolute(path);
   // With no current folder, reading the file will give the error.
   std::ignore = fs::make_absolute(absolute);
@@ -100,6 +100,8 @@ private:
   };
 
   const Loaded &getConfig(StringRef file);
+  std::shared_ptr<const Baseline> getBaseline(const Config &config);
+  void add(Input input);
   bool isExcluded(StringRef path, bool isFolder);
   void addFolder(StringRef folder, bool mayExclude);
   void addFile(StringRef path, const fs::file_status &status);
@@ -113,6 +115,7 @@ private:
   /// By the configuration's path, which is empty for the defaults.
   std::map<std::string, Loaded> configs;
   std::map<std::string, const Loaded *> configsByFolder;
+  std::map<std::string, std::shared_ptr<const Baseline>> baselines;
   std::set<fs::UniqueID> seenFiles;
   bool hasReadStdin = false;
 };
@@ -143,20 +146,46 @@ const InputFinder::Loaded &InputFinder::getConfig(StringRef file) {
   return *(known = &loaded);
 }
 
+std::shared_ptr<const Baseline> InputFinder::getBaseline(const Config &config) {
+  if (options.command != Command::Check || options.newBaseline ||
+      (!options.baseline && config.baseline.empty()))
+    return nullptr;
+  std::string path = options.baseline.value_or(config.baseline);
+  auto [entry, isNew] = baselines.try_emplace(makeAbsolute(path));
+  if (!isNew)
+    return entry->second;
+  if (Expected<Baseline> baseline = readBaseline(path)) {
+    entry->second = std::make_shared<Baseline>(std::move(*baseline));
+  } else {
+    list.errors.push_back(toString(baseline.takeError()));
+    list.hasBadConfig = true;
+  }
+  return entry->second;
+}
+
+void InputFinder::add(Input input) {
+  const Loaded &loaded = getConfig(input.name);
+  input.settings = loaded.settings;
+  if (!loaded.config.overrides.empty())
+    input.settings = std::make_shared<Settings>(
+        options.override(loaded.config.getSettings(makeAbsolute(input.name))));
+  input.baseline = getBaseline(loaded.config);
+  list.inputs.push_back(std::move(input));
+}
+
 bool InputFinder::isExcluded(StringRef path, bool isFolder) {
   return getConfig(path).config.isExcluded(makeAbsolute(path), isFolder);
 }
 
 void InputFinder::addFile(StringRef path, const fs::file_status &status) {
   if (seenFiles.insert(status.getUniqueID()).second)
-    list.inputs.push_back({path.str(), getConfig(path).settings, status});
+    add({.name = path.str(), .status = status});
 }
 
 void InputFinder::addStream(StringRef name, Expected<std::string> bytes) {
   if (!bytes)
     return fail(name, toString(bytes.takeError()));
-  list.inputs.push_back(
-      {name.str(), getConfig(name).settings, {}, std::move(*bytes)});
+  add({.name = name.str(), .bytes = std::move(*bytes)});
 }
 
 void InputFinder::addStdin(StringRef name) {

@@ -4,6 +4,7 @@
 #define MEMLINT_SERVER_CLI_INPUTS_H
 
 #include "server/cli/Options.h"
+#include "server/config/Baseline.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <memory>
@@ -18,6 +19,8 @@ struct Input {
   llvm::sys::fs::file_status status;
   /// Set for stdin or a pipe, which only the main process can read.
   std::optional<std::string> bytes;
+  /// Null if there is none.
+  std::shared_ptr<const Baseline> baseline;
 };
 
 struct InputList {
@@ -30,6 +33,8 @@ struct InputList {
 };
 
 InputList findInputs(const Options &options);
+
+std::string makeAbsolute(llvm::StringRef path);
 
 /// Refuses a file that is too large or in UTF-16, before it is parsed.
 llvm::Expected<std::string> readInput(const Input &input);

@@ -19,23 +19,6 @@ static std::string dump(const Json &value, int indent = -1) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-/// One to a line.
-static std::string formatEntries(
-    ArrayRef<Diagnostic> diagnostics, const FixIndex &fixes,
-    function_ref<Json(const Diagnostic &, ArrayRef<const CheckedAction *>)>
-        convert) {
-  std::string out;
-  for (const Diagnostic &diagnostic : diagnostics) {
-    auto found = fixes.find({diagnostic.code, diagnostic.range});
-    ArrayRef<const CheckedAction *> own;
-    if (found != fixes.end())
-      own = found->second;
-    out += (out.empty() ? "" : jsonSeparator.str()) + "\n" +
-           dump(convert(diagnostic, own));
-  }
-  return out;
-}
-
 static Json toJson(const NamedText &file, const Note &note) {
   LineColumn at = file.locate(note.range.begin);
   Json json = {
@@ -47,31 +30,26 @@ static Json toJson(const NamedText &file, const Note &note) {
   return json;
 }
 
-std::string formatAsJson(const NamedText &file,
-                         ArrayRef<Diagnostic> diagnostics,
-                         const FixIndex &fixes) {
-  auto convert = [&](const Diagnostic &diagnostic,
-                     ArrayRef<const CheckedAction *> own) {
-    LineColumn begin = file.locate(diagnostic.range.begin);
-    LineColumn end = file.locate(diagnostic.range.end);
-    Json json = {{"file", file.name.str()},
-                 {"line", begin.line},
-                 {"column", begin.column},
-                 {"endLine", end.line},
-                 {"endColumn", end.column},
-                 {"code", getRule(diagnostic.code).name.str()},
-                 {"severity", getSeverityName(diagnostic.severity).str()},
-                 {"message", diagnostic.message},
-                 {"notes", Json::array()},
-                 {"fixes", Json::array()}};
-    for (const Note &note : diagnostic.notes)
-      json["notes"].push_back(toJson(file, note));
-    for (const CheckedAction *fix : own)
-      json["fixes"].push_back(
-          {{"id", fix->id}, {"title", fix->title}, {"safe", fix->isSafe()}});
-    return json;
-  };
-  return formatEntries(diagnostics, fixes, convert);
+std::string formatAsJson(const NamedText &file, const Diagnostic &diagnostic,
+                         ArrayRef<const CheckedAction *> fixes) {
+  LineColumn begin = file.locate(diagnostic.range.begin);
+  LineColumn end = file.locate(diagnostic.range.end);
+  Json json = {{"file", file.name.str()},
+               {"line", begin.line},
+               {"column", begin.column},
+               {"endLine", end.line},
+               {"endColumn", end.column},
+               {"code", getRule(diagnostic.code).name.str()},
+               {"severity", getSeverityName(diagnostic.severity).str()},
+               {"message", diagnostic.message},
+               {"notes", Json::array()},
+               {"fixes", Json::array()}};
+  for (const Note &note : diagnostic.notes)
+    json["notes"].push_back(toJson(file, note));
+  for (const CheckedAction *fix : fixes)
+    json["fixes"].push_back(
+        {{"id", fix->id}, {"title", fix->title}, {"safe", fix->isSafe()}});
+  return dump(json);
 }
 
 static Json toJson(ArrayRef<Skip> skips) {
@@ -85,9 +63,7 @@ static Json toJson(ArrayRef<Skip> skips) {
   return json;
 }
 
-std::string getJsonTail(ArrayRef<Skip> skips) {
-  return "\n],\"skippedFunctions\":" + dump(toJson(skips)) + "}\n";
-}
+std::string formatAsJson(ArrayRef<Skip> skips) { return dump(toJson(skips)); }
 
 static Json toJson(const NamedText &file, const MemoryPlan &plan,
                    const Arena &arena) {
@@ -162,14 +138,15 @@ static std::string getSarifLevel(Severity severity) {
                                        : "note";
 }
 
-/// SARIF reads `[text](target)` as a link, even in plain text.
+/// SARIF reads `[text](target)` as a link, even in plain text, and a single
+/// brace as part of a placeholder.
 static Json makeMessage(StringRef text) {
   bool mayHaveLink = text.contains("](");
   std::string escaped;
   for (char c : text) {
     if (mayHaveLink && (c == '[' || c == ']' || c == '\\'))
       escaped += '\\';
-    escaped += c;
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
   }
   return {{"text", escaped}};
 }
@@ -236,32 +213,40 @@ static Json makeFix(const NamedText &file, const CheckedAction &fix) {
           {"properties", {{"id", fix.id}, {"safe", fix.isSafe()}}}};
 }
 
-std::string formatAsSarif(const NamedText &file,
-                          ArrayRef<Diagnostic> diagnostics,
-                          const FixIndex &fixes) {
-  auto convert = [&](const Diagnostic &diagnostic,
-                     ArrayRef<const CheckedAction *> own) {
-    Json result = {
-        {"ruleId", getRule(diagnostic.code).name.str()},
-        {"ruleIndex", static_cast<unsigned>(diagnostic.code)},
-        {"level", getSarifLevel(diagnostic.severity)},
-        {"message", makeMessage(diagnostic.message)},
-        {"locations", Json::array({makeLocation(file, {diagnostic.range})})}};
-    for (auto [index, note] : enumerate(diagnostic.notes)) {
-      result["relatedLocations"].push_back(makeLocation(file, note));
-      result["relatedLocations"].back()["id"] = index;
-    }
-    bool hasPath =
-        is_contained({Code::LeakOnPath, Code::DoubleFree, Code::UseAfterFree,
-                      Code::InvalidFree, Code::StackEscape},
-                     diagnostic.code);
-    if (hasPath && !diagnostic.notes.empty())
-      result["codeFlows"].push_back(makeCodeFlow(file, diagnostic));
-    for (const CheckedAction *fix : own)
-      result["fixes"].push_back(makeFix(file, *fix));
-    return result;
-  };
-  return formatEntries(diagnostics, fixes, convert);
+std::string formatAsSarif(const NamedText &file, const Diagnostic &diagnostic,
+                          ArrayRef<const CheckedAction *> fixes,
+                          StringRef fingerprint) {
+  Json result = {
+      {"ruleId", getRule(diagnostic.code).name.str()},
+      {"ruleIndex", static_cast<unsigned>(diagnostic.code)},
+      {"level", getSarifLevel(diagnostic.severity)},
+      {"message", makeMessage(diagnostic.message)},
+      {"locations", Json::array({makeLocation(file, {diagnostic.range})})}};
+  for (auto [index, note] : enumerate(diagnostic.notes)) {
+    result["relatedLocations"].push_back(makeLocation(file, note));
+    result["relatedLocations"].back()["id"] = index;
+  }
+  bool hasPath =
+      is_contained({Code::LeakOnPath, Code::DoubleFree, Code::UseAfterFree,
+                    Code::InvalidFree, Code::StackEscape},
+                   diagnostic.code);
+  if (hasPath && !diagnostic.notes.empty())
+    result["codeFlows"].push_back(makeCodeFlow(file, diagnostic));
+  for (const CheckedAction *fix : fixes)
+    result["fixes"].push_back(makeFix(file, *fix));
+  // GitHub reads no other key.
+  result["partialFingerprints"]["primaryLocationLineHash"] = fingerprint.str();
+  return dump(result);
+}
+
+/// The summary, and the first paragraph of the explanation as plain text.
+static std::string describeFully(const Rule &rule) {
+  constexpr size_t maxBytesOnGithub = 1024;
+  std::string text =
+      (rule.summary + " " + rule.explanation.trim().split("\n\n").first).str();
+  std::ranges::replace(text, '\n', ' ');
+  std::erase(text, '`');
+  return text.size() > maxBytesOnGithub ? rule.summary.str() : text;
 }
 
 std::string getSarifHead() {
@@ -271,6 +256,7 @@ std::string getSarifHead() {
     driver["rules"].push_back(
         {{"id", rule->name.str()},
          {"shortDescription", {{"text", rule->summary.str()}}},
+         {"fullDescription", makeMessage(describeFully(*rule))},
          {"help",
           {{"text", rule->summary.str()},
            {"markdown", rule->explanation.trim().str()}}},
@@ -281,14 +267,14 @@ std::string getSarifHead() {
 }
 
 std::string getSarifTail(ArrayRef<std::string> failures,
-                         ArrayRef<Skip> allowed) {
+                         ArrayRef<std::string> allowed) {
   Json invocation = {{"executionSuccessful", failures.empty()}};
   for (const std::string &failure : failures)
     invocation["toolExecutionNotifications"].push_back(
         {{"level", "error"}, {"message", makeMessage(failure)}});
-  for (const Skip &skip : allowed)
+  for (const std::string &omission : allowed)
     invocation["toolExecutionNotifications"].push_back(
-        {{"level", "warning"}, {"message", makeMessage(skip.describe())}});
+        {{"level", "warning"}, {"message", makeMessage(omission)}});
   return "\n],\"invocations\":[" + dump(invocation) + "]}]}\n";
 }
 

@@ -171,6 +171,15 @@ constexpr Flag flags[] = {
     {inFix, "in-place", "", "Replace each file instead of printing it",
      turnOn<&Options::inPlace>, 'i'},
     {inFix, "diff", "", "Print a patch for git apply", turnOn<&Options::diff>},
+    {inCheck, "baseline", "FILE", "Report only what this baseline lacks",
+     store<&Options::baseline, parsePath>},
+    {inCheck, "write-baseline", "FILE",
+     "Record today's findings, and report none",
+     store<&Options::newBaseline, parsePath>},
+    {inCheck, "statistics", "", "Count the findings of each rule",
+     turnOn<&Options::statistics>},
+    {inCheck, "min-severity", "LEVEL", "error, warning, info or hint (default)",
+     store<&Options::minSeverity, parseSeverityName>},
     {inCheck, "debug-interpreter", "",
      "Print the analysis's state after each op, to stderr",
      turnOn<&Options::debugInterpreter>},
@@ -323,6 +332,8 @@ static StringRef findMisuse(const Options &options) {
                : "name a file, a folder, or '-' for stdin";
   if (options.command == Command::Plan && options.operands.size() > 1)
     return "plan takes one file";
+  if (options.baseline && options.newBaseline)
+    return "--baseline and --write-baseline cannot be used together";
   if (options.inPlace && options.diff)
     return "-i and --diff cannot be used together";
   if (options.inPlace && is_contained(options.operands, "-"))

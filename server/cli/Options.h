@@ -34,6 +34,10 @@ struct Options {
   std::optional<std::string> stdinName;
   bool forceExclude = false;
   bool allowIncomplete = false;
+  std::optional<std::string> baseline;
+  std::optional<std::string> newBaseline;
+  bool statistics = false;
+  Severity minSeverity = Severity::Hint;
   /// 0 for one on each core.
   unsigned jobs = 0;
   double timeoutSeconds = 60;

@@ -91,7 +91,7 @@ void TextPrinter::printSource(TextRange range) {
   std::string after = makePrintable(text.copy({end, shown.end})) +
                       (shown.end < line.end ? "..." : "");
 
-  std::string number = formatv("{0,5}", caret.line + 1);
+  std::string number = formatv("{0,5}", file.locate(range.begin).line);
   out += number + " | " + before + marked + after + "\n";
   out += std::string(number.size(), ' ') + " | " +
          std::string(getWidth(before), ' ');
@@ -149,36 +149,36 @@ static std::string escapeForGithub(StringRef text, StringRef special = "") {
   return escaped;
 }
 
+// The log shows only a command's message, and most commands get no annotation.
+// So each message starts with its place.
+
 std::string formatForGithub(const NamedText &file,
-                            ArrayRef<Diagnostic> diagnostics) {
-  std::string out;
-  for (const Diagnostic &diagnostic : diagnostics) {
-    bool isProblem = diagnostic.severity <= Severity::Warning;
-    LineColumn begin = file.locate(diagnostic.range.begin);
-    LineColumn end = file.locate(diagnostic.range.end);
-    out += formatv("::{0} file={1},line={2},endLine={3}",
-                   isProblem ? getSeverityName(diagnostic.severity) : "notice",
-                   escapeForGithub(file.name, ":,"), begin.line, end.line);
-    // GitHub takes columns only for a single line.
-    if (begin.line == end.line)
-      out += formatv(",col={0},endColumn={1}", begin.column, end.column);
-    out += formatv(",title={0}::{1}", getRule(diagnostic.code).name,
-                   escapeForGithub(diagnostic.message));
-    for (const Note &note :
-         ArrayRef(diagnostic.notes).take_front(maxShownNotes))
-      out += "%0A" +
-             escapeForGithub((note.origin ? describe(*note.origin)
-                                          : file.describe(note.range.begin)) +
-                             ": " + note.message);
-    out += "\n";
-  }
-  return out;
+                            const Diagnostic &diagnostic) {
+  bool isProblem = diagnostic.severity <= Severity::Warning;
+  LineColumn begin = file.locate(diagnostic.range.begin);
+  LineColumn end = file.locate(diagnostic.range.end);
+  std::string out =
+      formatv("::{0} file={1},line={2},endLine={3}",
+              isProblem ? getSeverityName(diagnostic.severity) : "notice",
+              escapeForGithub(file.name, ":,"), begin.line, end.line);
+  // GitHub takes columns only for a single line.
+  if (begin.line == end.line)
+    out += formatv(",col={0},endColumn={1}", begin.column, end.column);
+  out += formatv(",title={0}::{1} [{0}]", getRule(diagnostic.code).name,
+                 escapeForGithub(file.describe(diagnostic.range.begin) + ": " +
+                                 diagnostic.message));
+  for (const Note &note : ArrayRef(diagnostic.notes).take_front(maxShownNotes))
+    out += "%0A" +
+           escapeForGithub((note.origin ? describe(*note.origin)
+                                        : file.describe(note.range.begin)) +
+                           ": " + note.message);
+  return out + "\n";
 }
 
 std::string formatForGithub(const Skip &skip, bool isError) {
   return formatv("::{0} file={1},line={2},title=skipped function::{3}\n",
                  isError ? "error" : "notice", escapeForGithub(skip.file, ":,"),
-                 skip.at.line, escapeForGithub(skip.getMessage()));
+                 skip.at.line, escapeForGithub(skip.describe()));
 }
 
 } // namespace memlint::cli

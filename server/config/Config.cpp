@@ -36,14 +36,16 @@ Expected<GlobPattern> compileGlob(StringRef part) {
   return GlobPattern::create(part, maxBraceExpansions);
 }
 
-bool Config::isExcluded(StringRef entry, bool isFolder) const {
+/// The patterns are those of the configuration file at `path`.
+static bool matchesAny(ArrayRef<std::string> patterns, StringRef path,
+                       StringRef entry, bool isFolder) {
   SmallVector<StringRef> folder, parts;
   SplitString(sys::path::parent_path(path), folder, "/");
   SplitString(entry, parts, "/");
   if (ArrayRef(parts).take_front(folder.size()) != ArrayRef(folder))
     return false;
 
-  return any_of(exclude, [&](StringRef text) {
+  return any_of(patterns, [&](StringRef text) {
     // As in .gitignore, a bare name matches at any depth.
     SmallVector<StringRef> pattern;
     if (!text.rtrim('/').contains('/'))
@@ -62,6 +64,19 @@ bool Config::isExcluded(StringRef entry, bool isFolder) const {
   });
 }
 
+bool Config::isExcluded(StringRef entry, bool isFolder) const {
+  return matchesAny(exclude, path, entry, isFolder);
+}
+
+Settings Config::getSettings(StringRef file) const {
+  Settings result = settings;
+  for (const Override &each : overrides)
+    if (matchesAny(each.files, path, file, /*isFolder=*/false))
+      for (auto [code, severity] : each.severities)
+        result.severities[code] = severity;
+  return result;
+}
+
 std::optional<std::string> findConfigFile(StringRef folder) {
   SmallString<256> start(folder);
   if (sys::fs::make_absolute(start))
@@ -76,19 +91,26 @@ std::optional<std::string> findConfigFile(StringRef folder) {
   return std::nullopt;
 }
 
-Expected<Config> readConfig(StringRef path, const Settings &defaults) {
-  // A checkout can link the name to a device that never ends.
-  constexpr uint64_t maxBytes = 16 << 20;
+Expected<std::string> readRegularFile(StringRef path, uint64_t maxMebibytes) {
   sys::fs::file_status status;
   if (std::error_code error = sys::fs::status(path, status))
     return createStringError(path + ": " + error.message());
-  if (!sys::fs::is_regular_file(status) || status.getSize() > maxBytes)
-    return createStringError(path + ": not a regular file of at most 16 MiB");
+  if (!sys::fs::is_regular_file(status) || status.getSize() > maxMebibytes
+                                                                  << 20)
+    return createStringError(path + ": not a regular file of at most " +
+                             Twine(maxMebibytes) + " MiB");
 
-  auto buffer = MemoryBuffer::getFile(path);
+  auto buffer = MemoryBuffer::getFileAsStream(path);
   if (!buffer)
     return createStringError(path + ": " + buffer.getError().message());
-  return parseConfig((*buffer)->getBuffer(), path, defaults);
+  return (*buffer)->getBuffer().str();
+}
+
+Expected<Config> readConfig(StringRef path, const Settings &defaults) {
+  Expected<std::string> text = readRegularFile(path, /*maxMebibytes=*/16);
+  if (!text)
+    return text.takeError();
+  return parseConfig(*text, path, defaults);
 }
 
 Expected<Config> loadConfig(StringRef folder, const Settings &defaults) {

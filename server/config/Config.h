@@ -16,12 +16,26 @@ namespace memlint {
 
 constexpr llvm::StringLiteral configFileName = ".mlir-memlint.json";
 
+/// Severities for some of the files.
+struct Override {
+  /// As `Config::exclude`.
+  std::vector<std::string> files;
+  std::map<Code, std::optional<Severity>> severities;
+};
+
 struct Config {
   /// The file that it was read from; empty for the defaults.
   std::string path;
   Settings settings;
   /// Globs, relative to the folder of `path`.
   std::vector<std::string> exclude;
+  /// A later one wins.
+  std::vector<Override> overrides;
+  /// The baseline's path, joined to the folder of `path`; or empty.
+  std::string baseline;
+
+  /// `settings`, with the overrides for the file at this absolute path.
+  Settings getSettings(llvm::StringRef file) const;
 
   /// Whether a pattern names what is at this absolute path, or a folder that
   /// holds it.
@@ -37,6 +51,11 @@ std::optional<std::string> findConfigFile(llvm::StringRef folder);
 llvm::Expected<Config> parseConfig(llvm::StringRef text, llvm::StringRef path,
                                    const Settings &defaults = {});
 
+/// The text of a file that a checkout names, which may be a link to a device
+/// that never ends. An error starts with the path.
+llvm::Expected<std::string> readRegularFile(llvm::StringRef path,
+                                            uint64_t maxMebibytes);
+
 /// Reads the file at `path`, and parses it.
 llvm::Expected<Config> readConfig(llvm::StringRef path,
                                   const Settings &defaults = {});
@@ -51,6 +70,7 @@ llvm::Expected<Profile> parseProfile(llvm::StringRef name);
 llvm::Expected<packing::Algorithm> parseAlgorithm(llvm::StringRef name);
 llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
 llvm::Expected<MlirReleases> parseMlirVersion(llvm::StringRef name);
+llvm::Expected<Severity> parseSeverityName(llvm::StringRef name);
 llvm::Expected<Code> parseCode(llvm::StringRef name);
 
 /// Reads `4096`, `64KiB` or `1.5 MB`.

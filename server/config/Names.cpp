@@ -56,6 +56,14 @@ Expected<MlirReleases> parseMlirVersion(StringRef name) {
                                   {"main", {Main, Main}}});
 }
 
+Expected<Severity> parseSeverityName(StringRef name) {
+  return parseName<Severity>("severity", name,
+                             {{"error", Severity::Error},
+                              {"warning", Severity::Warning},
+                              {"info", Severity::Info},
+                              {"hint", Severity::Hint}});
+}
+
 Expected<Code> parseCode(StringRef name) {
   if (const Rule *rule = findRule(name))
     return rule->code;

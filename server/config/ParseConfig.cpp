@@ -4,6 +4,7 @@
 #include "server/config/Config.h"
 #include "server/config/Names.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 #include <nlohmann/json.hpp>
 
@@ -48,7 +49,12 @@ private:
   }
 
   void readRoot(const Json &root);
-  void readRule(StringRef name, const Json &value);
+  void readRules(const Json &object, decltype(Settings::severities) &rules);
+  void readWords(const Json &array, Expected<std::string> (*parse)(StringRef),
+                 std::vector<std::string> &words);
+  void readOverrides(const Json &array);
+  void readNeverFreed(const Json &object);
+  void readBaselinePath(const Json &value);
   void readBudget(const Json &value);
   uint64_t readSpaceBudget(const Json &value);
   void readTable(const Json &object, Declarations::Table &table,
@@ -114,6 +120,13 @@ static Expected<std::string> parseDialectName(StringRef name) {
 static Expected<std::string> parseFunctionName(StringRef name) {
   name.consume_front("@");
   return name.str();
+}
+
+static Expected<std::string> parseFunctionPattern(StringRef pattern) {
+  pattern.consume_front("@");
+  if (Error error = GlobPattern::create(pattern).takeError())
+    return error;
+  return pattern.str();
 }
 
 void ConfigReader::fail(const Twine &message) {
@@ -234,11 +247,59 @@ void ConfigReader::readTable(const Json &object, Declarations::Table &table,
   });
 }
 
-void ConfigReader::readRule(StringRef name, const Json &value) {
-  if (Expected<Code> code = parseCode(name))
-    readWord(value, parseSeverity, config.settings.severities[*code]);
-  else
-    fail(toString(code.takeError()));
+void ConfigReader::readRules(const Json &object,
+                             decltype(Settings::severities) &rules) {
+  forEachMember(object, [&](StringRef name, const Json &value) {
+    if (Expected<Code> code = parseCode(name))
+      readWord(value, parseSeverity, rules[*code]);
+    else
+      fail(toString(code.takeError()));
+  });
+}
+
+void ConfigReader::readWords(const Json &array,
+                             Expected<std::string> (*parse)(StringRef),
+                             std::vector<std::string> &words) {
+  forEachElement(array, [&](const Json &value) {
+    readWord(value, parse, words.emplace_back());
+  });
+}
+
+void ConfigReader::readOverrides(const Json &array) {
+  forEachElement(array, [&](const Json &object) {
+    Override &added = config.overrides.emplace_back();
+    auto files = [&](const Json &value) {
+      readWords(value, parsePattern, added.files);
+    };
+    auto rules = [&](const Json &value) { readRules(value, added.severities); };
+    readFields(object, {{"files", files}, {"rules", rules}});
+    if (object.is_object() && !object.contains("files"))
+      fail("an override needs 'files'");
+  });
+}
+
+void ConfigReader::readNeverFreed(const Json &object) {
+  NeverFreed &target = config.settings.neverFreed;
+  auto spaces = [&](const Json &array) {
+    forEachElement(array, [&](const Json &value) {
+      if (expect(value.is_string() || value.is_number_unsigned(),
+                 "a number or a string", value))
+        target.memorySpaces.push_back(
+            value.is_string() ? value.get<std::string>() : value.dump());
+    });
+  };
+  auto functions = [&](const Json &array) {
+    readWords(array, parseFunctionPattern, target.functions);
+  };
+  readFields(object, {{"memorySpaces", spaces}, {"functions", functions}});
+}
+
+void ConfigReader::readBaselinePath(const Json &value) {
+  if (!expect(value.is_string() && value != "", "a path", value))
+    return;
+  SmallString<256> path(value.get<std::string>());
+  sys::path::make_absolute(sys::path::parent_path(config.path), path);
+  config.baseline = path.str();
 }
 
 uint64_t ConfigReader::readSpaceBudget(const Json &value) {
@@ -274,14 +335,10 @@ void ConfigReader::readRoot(const Json &root) {
     };
   };
   auto rules = [&](const Json &object) {
-    forEachMember(object, [&](StringRef name, const Json &value) {
-      readRule(name, value);
-    });
+    readRules(object, settings.severities);
   };
   auto exclude = [&](const Json &array) {
-    forEachElement(array, [&](const Json &value) {
-      readWord(value, parsePattern, config.exclude.emplace_back());
-    });
+    readWords(array, parsePattern, config.exclude);
   };
   auto version = [&](const Json &value) {
     readWord(value.is_number() ? Json(value.dump()) : value, parseMlirVersion,
@@ -293,6 +350,9 @@ void ConfigReader::readRoot(const Json &root) {
        {"mlirVersion", version},
        {"rules", rules},
        {"exclude", exclude},
+       {"overrides", [&](const Json &value) { readOverrides(value); }},
+       {"neverFreed", [&](const Json &value) { readNeverFreed(value); }},
+       {"baseline", [&](const Json &value) { readBaselinePath(value); }},
        {"algorithm", word(parseAlgorithm, settings.algorithm)},
        {"arenaMode", word(parseArenaMode, settings.arenaMode)},
        {"memoryBudget", [&](const Json &value) { readBudget(value); }},

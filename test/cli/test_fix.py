@@ -93,6 +93,16 @@ class DiffTest(Workspace):
         subprocess.run(command, cwd=self.folder, input=patch, check=True)
         self.assertEqual({n: self.read(f"sub/{n}.mlir") for n in forms}, expected)
 
+    def test_a_patch_for_a_file_outside_the_folder_starts_at_the_repository(self):
+        subprocess.run(["git", "init", "--quiet"], cwd=self.folder, check=True)
+        self.write("src/x.mlir", LEAK)
+        self.write("src/sub/y.mlir", LEAK)
+        result = self.run_in_shell("cd src/sub && $TOOL fix --diff ../x.mlir y.mlir")
+        self.assertIn(f"apply the patch in {self.folder}\n", result.err)
+        self.run_command(["git", "apply"], result.stdout, status=0)
+        for name in ["src/x.mlir", "src/sub/y.mlir"]:
+            self.assertEqual(self.read(name).decode(), CLEAN)
+
 
 class InPlaceTest(Workspace):
     def test_keeps_the_form_that_a_file_was_saved_in(self):

@@ -124,6 +124,35 @@ class SarifTest(Workspace):
                 text = text[:begin] + edit["insertedContent"]["text"] + text[end:]
             self.assertEqual(text, CLEAN)
 
+    def test_braces_are_doubled_and_rules_described(self):
+        self.write("a.mlir", "func.func @f() { scf.execute_region 1 }")
+        run = self.get_run("a.mlir")
+        self.assertIn("'{{'", run["results"][0]["message"]["text"])
+        for rule in run["tool"]["driver"]["rules"]:
+            self.assertIn(len(rule["fullDescription"]["text"]), range(20, 1025))
+
+    def test_fingerprints_differ_and_survive_moves_and_renames(self):
+        def get_fingerprints(text):
+            self.write("a.mlir", text)
+            results = self.get_run("a.mlir")["results"]
+            return [
+                r["partialFingerprints"]["primaryLocationLineHash"] for r in results
+            ]
+
+        text = function(ALLOC + USE + (ALLOC + USE).replace("%a", "%b"))
+        before = get_fingerprints(text)
+        self.assertEqual(len(set(before)), 2)
+        self.assertEqual(get_fingerprints("\n\n" + text.replace("%a", "%0")), before)
+
+    def test_keeps_the_most_severe_results_that_github_takes(self):
+        self.write("a.mlir", "// memlint: ignore[none]\n" * 25_001)
+        self.write("b.mlir", DOUBLE_FREE)
+        run = self.get_run(".")
+        self.assertEqual(len(run["results"]), 25_000)
+        self.assertEqual(run["results"][0]["ruleId"], "double-free")
+        [notice] = run["invocations"][0]["toolExecutionNotifications"]
+        self.assertIn("left out the 2 results", notice["message"]["text"])
+
     def test_an_unreadable_file_makes_the_run_unsuccessful(self):
         run = self.get_run("absent.mlir", status=2)
         self.assertEqual(run["results"], [])
@@ -136,8 +165,16 @@ class GithubTest(Workspace):
         self.assertEqual(
             self.run_tool("check", "--format=github", ".", status=1).out,
             "::warning file=a%2Cb%3A%3Ac %3A%3Aerror%3A%3A.mlir,line=2,endLine=2,"
-            "col=3,endColumn=38,title=missing-dealloc::%25a is never freed\n",
+            "col=3,endColumn=38,title=missing-dealloc::"
+            "a,b::c ::error::.mlir:2:3: %25a is never freed [missing-dealloc]\n",
         )
+
+    def test_errors_come_first(self):
+        self.write("a.mlir", LEAK)
+        self.write("b.mlir", DOUBLE_FREE)
+        out = self.run_tool("check", "--format=github", ".", status=1).out
+        kinds = [line.split()[0] for line in out.splitlines()]
+        self.assertEqual(kinds, ["::error", "::warning"])
 
     def test_notes_stay_in_one_command(self):
         out = self.run_tool("check", "--format=github", "-", stdin=DOUBLE_FREE).out

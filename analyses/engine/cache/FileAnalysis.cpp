@@ -312,6 +312,9 @@ ArrayRef<CallGraph::Mention> FileAnalysis::getMentions(unsigned unit) const {
 }
 
 bool FileAnalysis::isDormant(unsigned unit, const Finding &finding) const {
+  if (isLeak(finding.code) &&
+      binary_search(results[unit]->intendedLeaks, finding.range))
+    return true;
   if (!finding.latent)
     return false;
   if (liveFaults.empty())

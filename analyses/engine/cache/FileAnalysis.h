@@ -38,7 +38,8 @@ public:
   const CallGraph &getGraph() const { return *graph; }
   const CallGraph::Reachability &getReach();
   llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
-  /// Whether the finding needs arguments that no caller of its unit can pass.
+  /// Whether the finding needs arguments that no caller of its unit can pass,
+  /// or is a leak that the settings allow.
   bool isDormant(unsigned unit, const Finding &finding) const;
   /// The release whose spelling a fix must write.
   MlirRelease getRelease();

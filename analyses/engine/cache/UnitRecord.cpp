@@ -2,6 +2,7 @@
 
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/cache/Budget.h"
+#include "analyses/engine/cache/NeverFreed.h"
 
 #include <atomic>
 
@@ -19,24 +20,39 @@ UnitRecord::UnitRecord(const SourceFile &source, const Unit &unit)
   mentions.erase(unique(mentions), mentions.end());
 }
 
-/// Where to say that the dialect is unknown. Nothing if the user has declared
-/// all of its ops that the unit holds.
+static bool touchesBuffer(const ParsedUnit &unit, Operation *op) {
+  // The text of an opaque op may hold types and regions that its IR lacks.
+  std::optional<TextRange> range = unit.getOpRange(op);
+  if (range && unit.isOpaque(op) &&
+      range->slice(unit.getText()).contains("memref<"))
+    return true;
+  auto visit = [](Operation *inner) {
+    return any_of(inner->getOperandTypes(), isBufferType) ||
+                   any_of(inner->getResultTypes(), isBufferType)
+               ? mlir::WalkResult::interrupt()
+               : mlir::WalkResult::advance();
+  };
+  return op->walk<mlir::WalkOrder::PreOrder>(visit).wasInterrupted();
+}
+
+/// Where to say that the dialect is unknown: at its first op that touches a
+/// buffer, and that the user has not declared.
 static std::optional<TextRange>
 findUndeclaredUse(const UnknownDialect &dialect, const ParsedUnit *unit,
                   const Declarations &declarations) {
-  if (declarations.dialects.contains(dialect.name))
+  if (!unit || declarations.dialects.contains(dialect.name))
     return std::nullopt;
   std::string prefix = dialect.name + ".";
-  auto declared = declarations.ops.lower_bound(prefix);
-  if (!unit || declared == declarations.ops.end() ||
-      !declared->first.starts_with(prefix))
-    return dialect.range;
-
   std::optional<TextRange> first;
   unit->getRoot()->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
     std::string_view name = op->getName().getStringRef();
-    if (!first && name.starts_with(prefix) && !declarations.ops.contains(name))
-      first = unit->getNameRange(op);
+    if (op->isRegistered() || !name.starts_with(prefix) ||
+        declarations.ops.contains(name))
+      return mlir::WalkResult::advance();
+    if (!touchesBuffer(*unit, op))
+      return mlir::WalkResult::skip();
+    first = unit->getNameRange(op).value_or(dialect.range);
+    return mlir::WalkResult::interrupt();
   });
   return first;
 }
@@ -103,6 +119,7 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
                        : getUnknownSummary();
   if (analysis) {
     result.findings = analysis->getFindings();
+    result.intendedLeaks = findIntendedLeaks(*analysis, settings.neverFreed);
     result.triggers = analysis->getTriggers();
     result.doubts = analysis->getDoubts();
     result.hasFree = analysis->hasFree();

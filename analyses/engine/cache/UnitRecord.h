@@ -16,6 +16,10 @@
 
 namespace memlint {
 
+inline bool isLeak(Code code) {
+  return code == Code::MissingDealloc || code == Code::LeakOnPath;
+}
+
 /// The outcome of analysing a unit with one set of callee summaries.
 struct UnitResult {
   /// No other result in this process has the same.
@@ -24,6 +28,8 @@ struct UnitResult {
   std::vector<SummaryRef> inputs;
 
   std::vector<Finding> findings;
+  /// Sorted. Where the settings say that a leak is none.
+  std::vector<TextRange> intendedLeaks;
   /// What callers are told: null for a declaration, and the unknown summary for
   /// anything else that is not a readable function.
   SummaryRef summary;
@@ -72,7 +78,7 @@ struct UnitRecord : SymbolUses {
   bool isAnalysable;
   bool exceedsLimit = false;
   std::vector<Finding> findings;
-  /// But for those that the user has declared.
+  /// Those with an op that touches a buffer, and that is not declared.
   std::vector<UnknownDialect> unknownDialects;
   std::optional<MlirRelease> release;
   /// Sorted. Kept only if the text may hold a suppression comment.

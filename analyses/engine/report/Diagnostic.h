@@ -7,7 +7,9 @@
 #include "analyses/text/Finding.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace memlint {
@@ -19,6 +21,14 @@ struct Diagnostic : Finding {
   bool operator==(const Diagnostic &) const = default;
 };
 
+/// Tells a finding from the others in one version of a file.
+using FindingKey = std::tuple<Code, TextRange, std::string>;
+using FindingSet = std::set<FindingKey>;
+
+inline FindingKey getKey(const Finding &finding) {
+  return {finding.code, finding.range, finding.message};
+}
+
 /// A function, or a run of loose ops, that was left out in whole or in part.
 struct SkippedFunction {
   /// Without its `@`; empty if it has none.
@@ -26,6 +36,10 @@ struct SkippedFunction {
   /// Where the work stopped.
   Offset offset = 0;
   std::string reason;
+
+  Finding asFinding() const {
+    return {Code::NotAnalysed, {offset, offset}, reason};
+  }
 };
 
 /// A change that can be offered to the user.

@@ -16,6 +16,9 @@ namespace memlint {
 /// With more leaks than this and no free at all, IR is not faulty but young.
 constexpr size_t maxLeaksBeforeDeallocation = 4;
 
+constexpr char dialectNoteEnd[] = "' is unknown, so its ops may use, keep or "
+                                  "free any buffer that they are given";
+
 /// Whether the code says, by default, that the program is wrong.
 static bool isFault(Code code) {
   Severity severity = getRule(code).severity;
@@ -42,10 +45,11 @@ namespace {
 
 class Reporter {
 public:
-  explicit Reporter(const FileAnalysis &file)
-      : file(file), suppressions(file), totals(getBudgetTotals(file)) {}
+  Reporter(const FileAnalysis &file, const FindingSet &hidden)
+      : file(file), hidden(hidden), suppressions(file),
+        totals(getBudgetTotals(file)) {}
 
-  std::vector<Diagnostic> report() &&;
+  std::vector<Diagnostic> report(bool isPlain) &&;
 
 private:
   /// A finding of the section in hand.
@@ -64,6 +68,7 @@ private:
   void add(Finding finding);
 
   const FileAnalysis &file;
+  const FindingSet &hidden;
   Suppressions suppressions;
   std::optional<FileTotals> totals;
   std::optional<ExpectedErrors> expected;
@@ -104,9 +109,7 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
     for (const UnknownDialect &dialect : record.unknownDialects)
       if (seenDialects.insert(dialect.name).second)
         take({Code::NotAnalysed, dialect.range,
-              "dialect '" + dialect.name +
-                  "' is unknown, so its ops may use, keep or free any buffer "
-                  "that they are given"});
+              "dialect '" + dialect.name + dialectNoteEnd});
   }
   return items;
 }
@@ -162,7 +165,8 @@ void Reporter::collapseLeaks(const Section &section,
 bool Reporter::isShown(const Finding &finding) {
   // Comments are asked first, so that turning a rule off leaves them in use.
   if (suppressions.silence(finding.code, finding.range) ||
-      !file.settings.getSeverity(finding.code))
+      !file.settings.getSeverity(finding.code) ||
+      (!hidden.empty() && hidden.contains(getKey(finding))))
     return false;
   return !isSyntaxError(finding) || !isAnnounced(finding);
 }
@@ -178,13 +182,14 @@ void Reporter::add(Finding finding) {
   diagnostics.push_back({std::move(finding), severity});
 }
 
-std::vector<Diagnostic> Reporter::report() && {
+std::vector<Diagnostic> Reporter::report(bool isPlain) && {
   for (const Section &section : file.source.getSections()) {
     std::vector<Item> items = collect(section);
     erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
-    if (!section.passName.empty())
+    if (!isPlain && !section.passName.empty())
       namePasses(section, items);
-    collapseLeaks(section, items);
+    if (!isPlain)
+      collapseLeaks(section, items);
     for (Item &item : items)
       add(std::move(item.finding));
   }
@@ -198,8 +203,18 @@ std::vector<Diagnostic> Reporter::report() && {
   return std::move(diagnostics);
 }
 
-std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file) {
-  return Reporter(file).report();
+std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file,
+                                          const FindingSet &hidden) {
+  return Reporter(file, hidden).report(/*isPlain=*/false);
+}
+
+std::vector<Diagnostic> reportEachFinding(const FileAnalysis &file) {
+  return Reporter(file, {}).report(/*isPlain=*/true);
+}
+
+bool isDialectNote(const Finding &finding) {
+  return finding.code == Code::NotAnalysed &&
+         finding.message.ends_with(dialectNoteEnd);
 }
 
 std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {

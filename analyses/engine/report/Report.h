@@ -9,8 +9,16 @@ namespace memlint {
 
 class FileAnalysis;
 
-/// In text order. `file` must be finished, here and below.
-std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file);
+/// In text order. `hidden` holds some of what `reportEachFinding` gives. `file`
+/// must be finished, here and below.
+std::vector<Diagnostic> reportDiagnostics(const FileAnalysis &file,
+                                          const FindingSet &hidden = {});
+
+/// The same, but with none folded into another, and each dump on its own.
+std::vector<Diagnostic> reportEachFinding(const FileAnalysis &file);
+
+/// Whether it is the note that a dialect is unknown.
+bool isDialectNote(const Finding &finding);
 
 /// The parse and verify errors that no `expected-error` announces.
 std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file);

@@ -12,6 +12,8 @@ namespace memlint {
 
 Suppressions::Suppressions(const FileAnalysis &file)
     : file(file), text(file.source.getText()) {
+  // A run of comments shares one search.
+  std::optional<TextRange> nextOp;
   for (const Comment &comment : file.source.getComments()) {
     auto parsed = parseSuppressionComment(comment.text);
     if (!parsed)
@@ -27,8 +29,12 @@ Suppressions::Suppressions(const FileAnalysis &file)
     }
 
     unsigned line = text.getLine(comment.range.begin);
+    if (comment.standsAlone && !parsed->coversFile &&
+        (!nextOp ||
+         (*nextOp != TextRange() && nextOp->begin < comment.range.begin)))
+      nextOp = findNextOp(line);
     TextRange covered = parsed->coversFile    ? TextRange{0, text.size() + 1}
-                        : comment.standsAlone ? findNextOp(line)
+                        : comment.standsAlone ? *nextOp
                                               : text.getLineRange(line);
     for (TextRange name : parsed->names) {
       StringRef word = name.slice(comment.text);

@@ -1,0 +1,16 @@
+// Which leaks the user has said are normal.
+
+#ifndef MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
+#define MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
+
+#include "analyses/engine/cache/Settings.h"
+
+namespace memlint {
+
+/// The ranges of the unit's leaks that `neverFreed` covers, sorted.
+std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
+                                         const NeverFreed &neverFreed);
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
