@@ -17,6 +17,8 @@ static Remark describe(const BufferFacts &facts, const Fault &fault) {
       addNote(remark, op, name + " is " + fate + " here on other paths");
     return remark;
   };
+  if (!fault.buffer)
+    return explain(" is not freed on every path", nullptr, "");
   const Reach &reach = fault.buffer->reach;
   if (!reach.free && reach.returned)
     return explain(" is returned on some paths, and never freed on the others",

@@ -17,7 +17,7 @@ public:
 
   void onFinish(Ownership &result) override {
     for (Fault &fault : result.faults) {
-      if (fault.event != Event::Drop)
+      if (fault.event != Event::Drop || !fault.buffer)
         continue;
       BufferVerdict &verdict = result.verdicts[fault.buffer->id];
       verdict.leaks = true;
@@ -29,6 +29,12 @@ public:
 private:
   void report(ObjectId id, Node site, const Judgement &judgement) {
     const Buffer *buffer = machine.log.getBuffer(site);
+    if (const Object &object = heap[id]; !buffer && object.storedBy) {
+      Fault fault = makeFault(Event::Drop, object.storedBy, object.storedIn);
+      if (object.isReleased)
+        fault.code = Code::LeakOnPath;
+      machine.log.record(fault, id, judgement);
+    }
     if (!buffer || !needsFree(*buffer))
       return;
     Fault fault = makeFault(Event::Drop, buffer->op, buffer->value);

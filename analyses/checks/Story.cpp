@@ -19,6 +19,9 @@ void addNote(Remark &remark, Operation *op, std::string message) {
 }
 
 std::string getBufferName(const BufferFacts &facts, const Fault &fault) {
+  if (fault.event == Event::Drop && !fault.buffer)
+    return "the buffer that this call stores in " +
+           (fault.value ? facts.getName(fault.value) : "a global");
   return facts.getName(fault.buffer ? fault.buffer->value : fault.value);
 }
 
@@ -127,7 +130,7 @@ Remark explainFault(const BufferFacts &facts, const Fault &fault,
                     : isa<CallOpInterface>(fault.freedBy)
                         ? " was freed by this call"
                         : " was freed here"));
-  if (fault.event == Event::Drop)
+  if (fault.event == Event::Drop && fault.buffer)
     addPresumption(facts, remark, *fault.buffer);
   addOrigin(remark, fault.op);
   return remark;

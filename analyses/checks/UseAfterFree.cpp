@@ -21,7 +21,12 @@ public:
   void onRelease(Operation *free, Target target) override {
     for (const PendingUse &use : machine.tasks.getPendingUses(target.id)) {
       Fault fault = makeFault(Event::Access, use.op, use.value);
-      fault.freedBy = free;
+      // A call shows nothing of its task, so there the free is what to look at.
+      if (machine.model.getSummary(use.op) &&
+          machine.model.hasEffect(use.op, Effect::Hold))
+        fault.holder = std::exchange(fault.op, free);
+      else
+        fault.freedBy = free;
       fault.isRace = true;
       machine.log.reportError(fault, heap.getPointer(target.id),
                               conditions.both(use.guard, target.guard));
@@ -53,21 +58,29 @@ private:
 
 static Remark describe(const BufferFacts &facts, const Fault &fault) {
   std::string message = getBufferName(facts, fault);
-  if (fault.isRace)
-    message += " can be freed while this task still uses it";
+  if (fault.holder)
+    message += " is freed while a task still uses it";
+  else if (fault.isRace)
+    message += facts.model.hasEffect(fault.op, Effect::Hold)
+                   ? " can be freed while " + quote(fault.op) + " still uses it"
+                   : " can be freed while this task still uses it";
   else if (fault.event == Event::Return)
     message += " is returned after it is freed";
   else
     message += " is used after it is freed";
   if (!fault.isUnconditional)
     message += ", on some paths";
-  return explainFault(facts, fault, std::move(message));
+  Remark remark = explainFault(facts, fault, std::move(message));
+  if (fault.holder)
+    addNote(remark, fault.holder,
+            "this call starts the task, which has not been awaited");
+  return remark;
 }
 
 static constexpr llvm::StringLiteral explanation =
     R"md(The memory may already belong to something else. A use through a view, a stored
-memref or a raw pointer counts, and so does one in an `async.execute` that has
-not been awaited. Reading sizes or the address does not. Only the first use
+memref or a raw pointer counts, and so does one by a task, a GPU stream or a DMA
+that has not been waited for. Reading sizes or the address does not. Only the first use
 after each free is reported.
 
 ```mlir

@@ -45,7 +45,7 @@ void EffectBuilder::describeDeclared(Operation *op, ValueRange inputs,
 }
 
 Operation *EffectBuilder::findCallee(CallOpInterface call) {
-  auto symbol = dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
+  SymbolRefAttr symbol = getCallee(call);
   return symbol ? symbolTables.lookupNearestSymbolFrom(call, symbol) : nullptr;
 }
 

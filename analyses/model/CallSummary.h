@@ -69,6 +69,30 @@ struct CallSummary {
     bool operator==(const Argument &) const = default;
   };
 
+  /// It uses one argument after it has freed another, so they must differ.
+  struct Hazard {
+    unsigned freed, used;
+    InputCondition happensIf;
+    bool operator==(const Hazard &) const = default;
+  };
+
+  /// A cell of a global, or of an argument, that holds a buffer.
+  struct Slot {
+    /// By `getGlobalName`; empty for a cell of `argument`.
+    std::string global;
+    unsigned argument = 0;
+    int64_t cell = 0;
+    /// What every call does to the buffer that is there when it starts.
+    bool usesOld = false, freesOld = false;
+    /// Some calls free it, or keep it elsewhere.
+    bool mayTakeOld = false;
+    /// What is there afterwards: `Untracked` if it is the same.
+    Result content;
+    /// Nothing but the cell knows of a fresh content.
+    bool isExclusive = false;
+    bool operator==(const Slot &) const = default;
+  };
+
   /// A fault that only some arguments set off.
   struct LatentFault {
     InputCondition happensIf;
@@ -83,6 +107,12 @@ struct CallSummary {
   std::vector<Outcome> outcomes;
   std::vector<Argument> arguments;
   std::vector<Exposure> results;
+  /// Where several outcomes are possible, data decides, and each can happen.
+  bool isDecidedByData = false;
+  std::vector<Hazard> hazards;
+  std::vector<Slot> slots;
+  /// It may change cells that `slots` does not list.
+  bool changesOtherSlots = false;
   /// For other arguments it ends the program.
   InputCondition returnsIf{.root = 1};
   /// Its work goes on after it has returned.

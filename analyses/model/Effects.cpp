@@ -4,6 +4,8 @@
 #include "analyses/model/EffectBuilder.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 
 namespace memlint {
@@ -15,11 +17,19 @@ std::string getSymbolPath(SymbolRefAttr symbol) {
   return path;
 }
 
-std::string getCalleeName(Operation *op) {
+SymbolRefAttr getCallee(Operation *op) {
   auto call = dyn_cast<CallOpInterface>(op);
-  auto symbol =
-      call ? dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee())
-           : SymbolRefAttr();
+  CallInterfaceCallable callee =
+      call ? call.getCallableForCallee() : CallInterfaceCallable();
+  if (auto value = dyn_cast_if_present<Value>(callee)) {
+    SymbolRefAttr constant;
+    return matchPattern(value, m_Constant(&constant)) ? constant : nullptr;
+  }
+  return dyn_cast_if_present<SymbolRefAttr>(callee);
+}
+
+std::string getCalleeName(Operation *op) {
+  SymbolRefAttr symbol = getCallee(op);
   return symbol ? getSymbolPath(symbol) : "";
 }
 

@@ -15,7 +15,10 @@ namespace memlint {
 /// Without `@`, and with `::` between the parts of a nested symbol.
 std::string getSymbolPath(mlir::SymbolRefAttr symbol);
 
-/// The symbol path that a direct call names; empty for any other op.
+/// What a call names, directly or through a constant; null for any other op.
+mlir::SymbolRefAttr getCallee(mlir::Operation *op);
+
+/// Its path, or empty.
 std::string getCalleeName(mlir::Operation *op);
 
 /// Whether the op calls the function that upstream's lowering of

@@ -24,6 +24,9 @@ SummaryRef dropUnsettled(const SummaryRef &summary) {
     return summary;
   auto copy = std::make_shared<CallSummary>(*summary);
   copy->latentFaults.clear();
+  copy->hazards.clear();
+  copy->changesOtherSlots |= !copy->slots.empty();
+  copy->slots.clear();
   copy->returnsIf = {.root = 1};
   return copy;
 }

@@ -25,8 +25,8 @@ bool isSameSummary(const SummaryRef &lhs, const SummaryRef &rhs);
 /// it may keep or free its arguments, and its results may alias anything.
 SummaryRef getUnknownSummary();
 
-/// The summary without what would not settle in a cycle: its latent faults, and
-/// the arguments for which it returns.
+/// The summary without what would not settle in a cycle: its latent faults,
+/// hazards and slots, and the arguments for which it returns.
 SummaryRef dropUnsettled(const SummaryRef &summary);
 
 /// Of a function that never returns. Recursion starts from it.

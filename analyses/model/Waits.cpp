@@ -123,8 +123,14 @@ void WaitFinder::visit(OpOperand &use, Operation *from) {
       follow(token, user);
     else
       offer(user);
-  } else if (summary && use.getOperandNumber() < summary->arguments.size() &&
-             summary->arguments[use.getOperandNumber()].isAwaited) {
+  } else if (summary &&
+             llvm::any_of(
+                 llvm::zip(cast<CallOpInterface>(user).getArgOperands(),
+                           summary->arguments),
+                 [&](auto pair) {
+                   return std::get<0>(pair) == handle &&
+                          std::get<1>(pair).isAwaited;
+                 })) {
     if (!summary->isCoroutine)
       offer(user);
     else if (!summary->completions.empty())

@@ -95,7 +95,11 @@ void applySummary(Machine &machine, Operation *call,
   }
   conditions.assume(returns);
   conditions.require(instantiate(machine, call, inputs, summary.returnsIf));
-  guards = conditions.pickOne(guards);
+  guards = conditions.pickOne(
+      guards,
+      summary.isDecidedByData && llvm::none_of(inputs, [&](Value input) {
+        return machine.values.contents.mayBeConstant(input);
+      }));
 
   std::map<unsigned, Condition> freed;
   for (auto [outcome, guard] : llvm::zip(summary.outcomes, guards))
@@ -104,6 +108,24 @@ void applySummary(Machine &machine, Operation *call,
   for (auto [index, guard] : freed)
     machine.free(call, inputs[index], machine.values.getPointer(inputs[index]),
                  guard);
+
+  for (const CallSummary::Hazard &hazard : summary.hazards) {
+    Value used = inputs[hazard.used];
+    Condition isSame = machine.heap.haveSameAddress(
+        machine.values.getPointer(inputs[hazard.freed]),
+        machine.values.getPointer(used), [] { return true; });
+    // That two buffers from outside may be one is no reason to doubt either.
+    isSame = conditions.negate(
+        conditions.exists(conditions.negate(isSame), [&](Variable variable) {
+          return conditions.getOwner(variable).isUncertain;
+        }));
+    if (isSame != never)
+      machine.access(call, used,
+                     conditions.both(isSame, instantiate(machine, call, inputs,
+                                                         hazard.happensIf)),
+                     never);
+  }
+  machine.slots.apply(call, summary);
 
   SmallVector<Node> results;
   for (OpResult value : call->getResults()) {

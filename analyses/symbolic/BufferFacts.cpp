@@ -113,7 +113,7 @@ SummaryRef BufferFacts::getSummary() const {
 }
 
 std::string BufferFacts::getName(Value value) const {
-  std::string name = nameValue(value);
+  std::string name = value ? nameValue(value) : "";
   return name.empty() ? "the buffer" : name;
 }
 

@@ -16,6 +16,10 @@ SummaryRef summarise(Machine &machine, const Edge &exit, ObjectId firstLocal);
 void applySummary(Machine &machine, mlir::Operation *call,
                   const CallSummary &summary);
 
+inline bool hasFormula(const Subject &subject) {
+  return subject.formula != nullptr;
+}
+
 /// The condition for some value of every subject that `isKept` rejects. Those
 /// that it accepts must have formulas.
 InputCondition

@@ -251,7 +251,7 @@ Condition Conditions::getUsualInputs(Condition condition) {
 }
 
 llvm::SmallVector<Condition>
-Conditions::pickOne(llvm::ArrayRef<Condition> candidates) {
+Conditions::pickOne(llvm::ArrayRef<Condition> candidates, bool isData) {
   llvm::SmallVector<Condition> firsts;
   Condition earlier = never;
   for (Condition candidate : candidates) {
@@ -263,11 +263,15 @@ Conditions::pickOne(llvm::ArrayRef<Condition> candidates) {
 
   // An index in binary keeps the diagrams linear in the number of candidates.
   llvm::SmallVector<Condition> bits, picked;
-  while (size_t(1) << bits.size() < candidates.size())
+  Integer choice =
+      isData ? addSymbol({0, int64_t(candidates.size() - 1)}) : zero;
+  while (!isData && size_t(1) << bits.size() < candidates.size())
     bits.push_back(addUncertain());
   Condition anyPicked = never;
   for (auto [index, candidate] : llvm::enumerate(candidates)) {
-    Condition guard = candidate;
+    Condition guard = isData
+                          ? both(isEqual(choice, makeInteger(index)), candidate)
+                          : candidate;
     for (auto [position, bit] : llvm::enumerate(bits))
       guard = index >> position & 1 ? both(bit, guard) : butNot(guard, bit);
     picked.push_back(guard);

@@ -134,8 +134,9 @@ public:
   Condition getUsualInputs(Condition condition);
 
   /// Narrows conditions that may overlap until exactly one holds wherever any
-  /// did. Which one is uncertain.
-  llvm::SmallVector<Condition> pickOne(llvm::ArrayRef<Condition> candidates);
+  /// did. Which one is uncertain, unless data decides.
+  llvm::SmallVector<Condition> pickOne(llvm::ArrayRef<Condition> candidates,
+                                       bool isData = false);
 
 private:
   Condition testSubject(unsigned id, int64_t limit);

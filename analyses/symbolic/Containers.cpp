@@ -1,12 +1,8 @@
 #include "analyses/symbolic/Containers.h"
 
-#include "mlir/Interfaces/SideEffectInterfaces.h"
-
 using namespace mlir;
 
 namespace memlint::symbolic {
-
-static constexpr unsigned maxLookBack = 64;
 
 /// An index that is an argument names one cell, which may be any of the others.
 static constexpr Field firstSymbolicCell = Field(1) << 60;
@@ -89,36 +85,6 @@ void accessCell(Machine &machine, Operation *op, ObjectId container) {
   machine.values.bind(result, machine.fillIn(result.getType(), held));
 }
 
-/// The buffer that was just stored in the cell that `load` reads, or null.
-static Value findStoredBuffer(Machine &machine, Operation *load) {
-  Value memref = getAccessedMemRef(load);
-  std::optional<Field> cell = findCell(machine, load);
-  Operation *op = load->getPrevNode();
-  for (unsigned count = 0; op && cell && count != maxLookBack;
-       ++count, op = op->getPrevNode()) {
-    Value accessed = getAccessedMemRef(op);
-    if (accessed == memref && op->getNumResults() == 0 &&
-        findCell(machine, op) == cell)
-      return op->getOperand(0);
-    bool isHarmless =
-        accessed ? op->getNumResults() != 0 ||
-                       !isBufferType(op->getOperand(0).getType())
-                 : hasRole(op, Role::Alloc, Role::Alloca, Role::Dealloc) ||
-                       isMemoryEffectFree(op);
-    if (!isHarmless)
-      break;
-  }
-  return {};
-}
-
-void loadFromSharedMemRef(Machine &machine, Operation *load) {
-  Value stored = findStoredBuffer(machine, load);
-  if (!stored)
-    return;
-  Pointer value = machine.values.getPointer(stored);
-  // The alias graph does not know this name, so no fix may rely on it.
-  machine.lose(value, machine.conditions.path);
-  machine.values.bind(load->getResult(0), value);
-}
+bool isConstantCell(Field cell) { return cell < firstSymbolicCell; }
 
 } // namespace memlint::symbolic

@@ -18,12 +18,11 @@ void clearCells(Machine &machine, ObjectId container,
 /// Runs a load or a store on the container.
 void accessCell(Machine &machine, mlir::Operation *op, ObjectId container);
 
-/// For a load of a buffer from a memref that others can reach too. It sees only
-/// a store that nothing can have overwritten.
-void loadFromSharedMemRef(Machine &machine, mlir::Operation *load);
-
 /// The cell that a load or a store accesses, if its indices are known.
 std::optional<Field> findCell(Machine &machine, mlir::Operation *op);
+
+/// Whether the cell is named by constants.
+bool isConstantCell(Field cell);
 
 } // namespace memlint::symbolic
 

@@ -42,6 +42,17 @@ bool Contents::writesConstant(Operation *op, Value written) const {
          !isBufferType(written.getType());
 }
 
+SmallVector<Value>
+Contents::getAllSources(const DenseSet<Value> &values) const {
+  SmallVector<Value> sources;
+  DenseSet<Value> seen;
+  for (Value value : values)
+    llvm::append_range(sources, aliases.getSources(value, [&](Value next) {
+      return seen.insert(next).second;
+    }));
+  return sources;
+}
+
 void Contents::findConstants() {
   DenseSet<Value> filled, fixed;
   auto isData = [&](Value value) {
@@ -69,12 +80,7 @@ void Contents::findConstants() {
     }
   }
 
-  SmallVector<Value> roots;
-  DenseSet<Value> seen;
-  for (Value base : fixed)
-    llvm::append_range(roots, aliases.getSources(base, [&](Value next) {
-      return seen.insert(next).second;
-    }));
+  SmallVector<Value> roots = getAllSources(fixed);
   for (const Buffer &buffer : aliases.getBuffers())
     if (!filled.contains(buffer.value) && startsEmpty(buffer.value))
       roots.push_back(buffer.value);
@@ -85,6 +91,29 @@ bool Contents::mayBeConstant(Value memref) {
   if (!constants)
     findConstants();
   return constants->contains(memref);
+}
+
+bool Contents::mayBeComputed(Value memref) {
+  if (!computed) {
+    DenseSet<Value> written;
+    for (Operation *op : timeline.getOps()) {
+      auto stored = hasRole(op, Role::Store)
+                        ? dyn_cast<BlockArgument>(op->getOperand(0))
+                        : nullptr;
+      bool storesArgument =
+          stored && stored.getOwner()->isEntryBlock() &&
+          stored.getOwner()->getParentOp() == timeline.getRoot();
+      for (const Effect &effect : model.getEffects(op))
+        if ((effect.kind == Effect::Write && !storesArgument) ||
+            (effect.kind == Effect::Define &&
+             effect.storage != Storage::Argument &&
+             !hasRole(op, Role::Alloc, Role::Alloca)))
+          written.insert(effect.value);
+    }
+    computed.emplace(llvm::from_range,
+                     aliases.getAliases(getAllSources(written)));
+  }
+  return computed->contains(memref);
 }
 
 } // namespace memlint::symbolic

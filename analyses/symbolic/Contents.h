@@ -15,16 +15,20 @@ public:
       : timeline(timeline), model(model), aliases(aliases) {}
 
   bool mayBeConstant(mlir::Value memref);
+  /// Whether the unit may put anything there but its own arguments.
+  bool mayBeComputed(mlir::Value memref);
 
 private:
   void findConstants();
+  llvm::SmallVector<mlir::Value>
+  getAllSources(const llvm::DenseSet<mlir::Value> &values) const;
   bool startsEmpty(mlir::Value base) const;
   bool writesConstant(mlir::Operation *op, mlir::Value written) const;
 
   const Timeline &timeline;
   const EffectModel &model;
   const AliasGraph &aliases;
-  std::optional<llvm::DenseSet<mlir::Value>> constants;
+  std::optional<llvm::DenseSet<mlir::Value>> constants, computed;
 };
 
 } // namespace memlint::symbolic

@@ -45,6 +45,13 @@ struct Object {
   mlir::Operation *scope = nullptr;
   /// By `getGlobalName`, if it is a global.
   llvm::StringRef global;
+  /// The call that left it in a slot, and the memref that the call was given.
+  mlir::Operation *storedBy = nullptr;
+  mlir::Value storedIn;
+  /// It has been loaded from a slot, under a name that the alias graph lacks.
+  bool isReloaded = false;
+  /// Its size in each dimension, if that is known and not all are static.
+  llvm::SmallVector<Integer, 0> sizes;
   /// Who has taken its place, and when.
   Node successor = unset;
   /// When its contents are read and written; kept for arguments only.

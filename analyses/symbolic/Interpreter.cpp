@@ -20,7 +20,7 @@ Interpreter::Interpreter(Machine &machine)
     effectCounts.push_back(
         effectCounts.back() +
         (!model.getEffects(op).empty() || isa<CallOpInterface>(op) ||
-         model.isDeadEnd(op) ||
+         model.isDeadEnd(op) || isDeviceOp(op) ||
          hasRole(op, Role::Assert, Role::Task, Role::Wait, Role::AddToGroup)));
 }
 
@@ -92,6 +92,17 @@ void Interpreter::applyEffects(Operation *op) {
   }
 }
 
+/// Leaves pending what the op holds, if we can tell which op will end that.
+void Interpreter::startUses(Operation *op) {
+  SmallVector<PendingUse> uses;
+  for (const Effect &effect : model.getEffects(op))
+    if (effect.kind == Effect::Hold && (effect.until || findEndOfHold(op)))
+      for (Target target :
+           heap.getTargets(values.getPointer(effect.value), conditions.path))
+        uses.push_back({op, effect.value, target.guard, 0, target.id});
+  machine.tasks.start(op, uses);
+}
+
 void Interpreter::runOp(Operation *op) {
   Heap::Checkpoint before = heap.getCheckpoint();
   execute(op);
@@ -104,13 +115,17 @@ void Interpreter::execute(Operation *op) {
   if (timeline.getLoop(op->getBlock()))
     for (Value result : op->getResults())
       values.bind(result, unset);
-  machine.tasks.observe(op);
+  Tasks::Undo ordered = machine.tasks.observe(op);
 
   if (const CallSummary *summary = model.getSummary(op))
     applySummary(machine, op, *summary);
   bool hasOwnEffects = !model.getEffects(op).empty();
   if (hasOwnEffects)
     applyEffects(op);
+  machine.tasks.restore(ordered);
+  startUses(op);
+  if (!model.getSummary(op))
+    machine.slots.run(op);
 
   if (op->getNumRegions() != 0) {
     runRegionOp(op);
@@ -136,9 +151,6 @@ void Interpreter::execute(Operation *op) {
       if (std::optional<Field> cell = findCell(machine, op))
         for (const auto &checker : machine.checkers)
           checker->onStore(op, {*container, *cell});
-  } else if (getAccessedMemRef(op) &&
-             llvm::any_of(op->getResultTypes(), isBufferType)) {
-    loadFromSharedMemRef(machine, op);
   }
 }
 
@@ -155,14 +167,10 @@ Operation *Interpreter::runOps(Block &block) {
 
 void Interpreter::defineInputs() {
   applyEffects(timeline.getRoot());
-  for (const Buffer &buffer : machine.aliases.getBuffers()) {
-    for (const std::string &name : model.getGlobals(buffer.value)) {
-      if (auto [entry, isNew] = machine.globals.try_emplace(name); isNew) {
-        entry->second = machine.define(buffer.value, Storage::Global, always);
-        heap[*heap.getId(entry->second)].global = entry->first();
-      }
-    }
-  }
+  for (const Buffer &buffer : machine.aliases.getBuffers())
+    for (const std::string &name : model.getGlobals(buffer.value))
+      machine.getGlobal(name, buffer.value);
+  machine.slots.defineInputs();
 }
 
 SummaryRef Interpreter::run() {
@@ -183,6 +191,7 @@ SummaryRef Interpreter::run() {
       summary = summarise(machine, exit, firstLocal);
     for (Node value : exit.values)
       machine.escape(Pointer(value), exit.guard);
+    machine.slots.leave(exit.guard);
     machine.dropFrom(first, exit.guard);
   }
   return summary;

@@ -21,6 +21,7 @@ private:
   mlir::Operation *runOps(mlir::Block &block);
   void runOp(mlir::Operation *op);
   void applyEffects(mlir::Operation *op);
+  void startUses(mlir::Operation *op);
   void execute(mlir::Operation *op);
 
   void runRegionOp(mlir::Operation *op);

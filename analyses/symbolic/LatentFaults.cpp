@@ -24,10 +24,7 @@ void findLatentFaults(Machine &machine, Ownership &result) {
                        bool isUnconditional) -> std::optional<unsigned> {
     if (!hasOnlyKnownCallers || latent.size() == maxLatentFaults)
       return std::nullopt;
-    InputCondition condition =
-        toInputCondition(conditions, when, [](const Subject &subject) {
-          return subject.formula != nullptr;
-        });
+    InputCondition condition = toInputCondition(conditions, when, hasFormula);
     if (condition.tests.empty() || condition.tests.size() > maxTests ||
         conditions.isExhausted())
       return std::nullopt;

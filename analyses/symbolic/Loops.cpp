@@ -16,6 +16,7 @@ static constexpr size_t deepest = std::size(exactIterations) - 1;
 static constexpr unsigned maxUnrolledOps = 20'000;
 /// What one function may spend on iterations beyond the table's.
 static constexpr uint64_t maxStepsOnLateIterations = 2'000'000;
+static constexpr unsigned preparedIterations = 256;
 static constexpr unsigned maxFixpointPasses = 32;
 static constexpr const char *tooIntricate =
     "its iterations are too intricate to follow";
@@ -36,6 +37,7 @@ private:
   void leaveForGood(Step step);
   bool hasEffect(function_ref<bool(const Effect &)> matches) const;
   bool freesOuterBuffer() const;
+  bool mayReplaceItsBuffer() const;
   bool runOnce(const Edge &head);
   bool runFixpoint(const Edge &head, unsigned iteration,
                    Heap::Checkpoint loopStart);
@@ -121,6 +123,18 @@ bool LoopRunner::freesOuterBuffer() const {
            machine.timeline.getTime(machine.model.stripViews(effect.value)) <
                loop.span.begin;
   });
+}
+
+/// As a loop does that grows a buffer whenever it is full.
+bool LoopRunner::mayReplaceItsBuffer() const {
+  return loop.prepare && llvm::any_of(loop.carried.getTypes(), isBufferType) &&
+         hasEffect([&](const Effect &effect) {
+           return effect.kind == Effect::Define &&
+                  effect.storage == Storage::Heap &&
+                  hasRole(effect.value.getDefiningOp(), Role::Alloc) &&
+                  hasRole(effect.value.getDefiningOp()->getParentOp(),
+                          Role::If);
+         });
 }
 
 /// Tries one pass for all iterations.
@@ -257,6 +271,13 @@ void LoopRunner::runInTurn(Edge head) {
   unsigned affordable = maxUnrolledOps / (loop.span.end - loop.span.begin + 1);
   bool goesFurther = machine.loopDepth == 0 && machine.care == Care::Full &&
                      freesOuterBuffer();
+  // What goes wrong when a buffer is replaced shows the second time at the
+  // latest.
+  unsigned replacementsWanted = machine.loopDepth == 0 &&
+                                        machine.care == Care::Full &&
+                                        mayReplaceItsBuffer()
+                                    ? 2
+                                    : 0;
   llvm::SaveAndRestore depth(machine.loopDepth, machine.loopDepth + 1);
 
   Heap::Checkpoint start = heap.getCheckpoint();
@@ -274,6 +295,12 @@ void LoopRunner::runInTurn(Edge head) {
                             (iteration < whenCertain ||
                              (goesFurther && machine.stepsOnLateIterations <
                                                  maxStepsOnLateIterations));
+    if (replacementsWanted != 0 && iteration < affordable &&
+        machine.stepsOnLateIterations < maxStepsOnLateIterations) {
+      isWorthFollowing = true;
+      if (iteration % preparedIterations == otherwise)
+        loop.prepare(iteration + 1, preparedIterations);
+    }
     if (iteration >= otherwise && !isWorthFollowing) {
       if (!runFixpoint(head, iteration, start))
         runBlind(head, iteration);
@@ -281,8 +308,11 @@ void LoopRunner::runInTurn(Edge head) {
     }
     previous = head.guard;
     uint64_t stepsLeft = conditions.getStepsLeft();
+    ObjectId objectCount = heap.size();
     Step step = runPass(head, {Pass::Exact, iteration});
     leave(step);
+    if (replacementsWanted != 0 && heap.size() != objectCount)
+      --replacementsWanted;
     if (iteration >= whenCertain)
       machine.stepsOnLateIterations += stepsLeft - conditions.getStepsLeft();
     head = std::move(step.again);

@@ -41,6 +41,8 @@ struct Repetition {
   /// Set for a counted loop, whose steps have no exits and whose results are
   /// its carried values.
   llvm::function_ref<Condition(unsigned iterations)> runsMoreThan = nullptr;
+  /// Says that `runsMoreThan` may be asked about these numbers of iterations.
+  llvm::function_ref<void(unsigned first, unsigned count)> prepare = nullptr;
   /// There is one way out, and it passes no values.
   bool hasPlainExit = true;
 };

@@ -8,14 +8,14 @@ static constexpr uint64_t baseSteps = 8'000'000, stepsPerOp = 400;
 /// A value is worth merging when it may be this many objects, and one of them
 /// has been through half as many frees.
 static constexpr unsigned crowd = 8;
-static constexpr unsigned maxSettledFrees = 32;
+static constexpr unsigned maxSettledFrees = 32, maxFreedArguments = 16;
 
 Machine::Machine(const Timeline &timeline, const EffectModel &model,
                  const AliasGraph &aliases, ArrayRef<CheckerKind> kinds)
     : timeline(timeline), model(model), aliases(aliases),
       conditions(baseSteps + stepsPerOp * timeline.getOps().size()),
       heap(conditions), values(conditions, heap, timeline, model, aliases),
-      log(conditions, heap, aliases), tasks(conditions) {
+      log(conditions, heap, aliases), tasks(conditions, model), slots(*this) {
   for (const CheckerKind &kind : kinds)
     checkers.push_back(kind.make(*this, kind));
 }
@@ -35,9 +35,20 @@ Pointer Machine::define(Value value, Storage storage, Condition guard) {
   const Buffer *buffer = value ? aliases.findBuffer(value) : nullptr;
   Pointer leaf = heap.create(
       storage, buffer ? buffer->id : aliases.getBuffers().size(), guard);
+  if (buffer && storage != Storage::Foreign)
+    heap[*heap.getId(leaf)].sizes = values.getSizes(value);
   if (storage == Storage::Stack)
     heap[*heap.getId(leaf)].scope = scope;
   return leaf;
+}
+
+Pointer Machine::getGlobal(StringRef name, Value value) {
+  auto [entry, isNew] = globals.try_emplace(name);
+  if (isNew) {
+    entry->second = define(value, Storage::Global, always);
+    heap[*heap.getId(entry->second)].global = entry->first();
+  }
+  return entry->second;
 }
 
 Node Machine::fillIn(Type type, Node node) {
@@ -84,11 +95,32 @@ Edge Machine::join(ArrayRef<Edge> edges) {
 
 void Machine::access(Operation *op, Value name, Condition readIf,
                      Condition writtenIf) {
-  AccessEvent event{op, name, values.getPointer(name), readIf, writtenIf};
+  access({op, name, values.getPointer(name), readIf, writtenIf});
+}
+
+void Machine::access(const AccessEvent &event) {
   settle(event.pointer);
   for (const auto &checker : checkers)
     checker->onAccess(event);
   noteAccess(event);
+  noteHazards(event);
+}
+
+void Machine::noteHazards(const AccessEvent &event) {
+  std::optional<ObjectId> used = heap.getId(event.pointer);
+  if (freedArguments.empty() || !used ||
+      heap.hasStorage(*used, Storage::Argument) != always)
+    return;
+  for (ObjectId freed : freedArguments) {
+    Condition bad =
+        conditions.both(conditions.either(event.readIf, event.writtenIf),
+                        heap.read(freed, field::freed));
+    if (freed == *used ||
+        log.weigh(conditions.path, bad).certainty != Judgement::Certain)
+      continue;
+    Condition &known = hazards[{freed, *used}];
+    known = conditions.either(conditions.both(conditions.path, bad), known);
+  }
 }
 
 void Machine::handBack(Operation *exit, Value name) {
@@ -190,6 +222,9 @@ void Machine::free(Operation *op, Value name, Pointer value, Condition when) {
     for (const auto &checker : checkers)
       checker->onRelease(op, {id, where});
     heap.raise(id, field::freed, where);
+    if (heap.hasStorage(id, Storage::Argument) == always &&
+        freedArguments.size() < maxFreedArguments)
+      freedArguments.insert(id);
     heap[id].isReleased = true;
     heap[id].frees.emplace_back(op, where);
     if (targets.size() >= crowd && heap[id].frees.size() >= crowd / 2)

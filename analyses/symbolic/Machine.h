@@ -6,8 +6,11 @@
 
 #include "analyses/symbolic/Checker.h"
 #include "analyses/symbolic/FaultLog.h"
+#include "analyses/symbolic/Slots.h"
 #include "analyses/symbolic/Tasks.h"
 #include "analyses/symbolic/Values.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace memlint::symbolic {
 
@@ -35,7 +38,12 @@ public:
   Values values;
   FaultLog log;
   Tasks tasks;
+  Slots slots;
   std::vector<std::unique_ptr<Checker>> checkers;
+
+  /// By the objects of two arguments: when the second is used after the first
+  /// is freed.
+  std::map<std::pair<ObjectId, ObjectId>, Condition> hazards;
 
   /// The one object of each global, by `getGlobalName`.
   llvm::StringMap<Pointer> globals;
@@ -66,6 +74,8 @@ public:
 
   /// Returns the leaf of a new object for the buffer that `value` defines.
   Pointer define(mlir::Value value, Storage storage, Condition guard);
+  /// Call it for each global before the unit starts to run.
+  Pointer getGlobal(llvm::StringRef name, mlir::Value value = {});
   /// Replaces the `unset` parts of `node` with an uncertain value.
   Node fillIn(mlir::Type type, Node node);
   /// Binds a value that may be one of several.
@@ -75,6 +85,8 @@ public:
 
   void access(mlir::Operation *op, mlir::Value name, Condition readIf,
               Condition writtenIf);
+  /// `name` may be null.
+  void access(const AccessEvent &event);
   void handBack(mlir::Operation *exit, mlir::Value name);
   /// `name` is how `op` refers to the objects in `value`.
   void free(mlir::Operation *op, mlir::Value name, Pointer value,
@@ -97,6 +109,7 @@ public:
 
 private:
   void noteAccess(const AccessEvent &event);
+  void noteHazards(const AccessEvent &event);
   Pointer deferFree(mlir::Operation *op, Pointer value, Condition guard);
   void settle(Pointer leaf);
 
@@ -109,6 +122,7 @@ private:
   };
   llvm::DenseMap<ObjectId, DeferredFree> deferredFrees;
   unsigned settledCount = 0;
+  llvm::SmallSetVector<ObjectId, 2> freedArguments;
 
   /// Set when frees keep touching the same many objects.
   unsigned mergesWanted = 0;

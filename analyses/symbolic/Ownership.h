@@ -68,6 +68,8 @@ struct Fault {
   bool isUnconditional = false;
   /// `op` is in a task that has not been awaited when the buffer is freed.
   bool isRace = false;
+  /// For a race that is reported at the free: the call that starts the task.
+  mlir::Operation *holder = nullptr;
   /// Its position in the summary's `latentFaults`, if it is one.
   std::optional<unsigned> latent;
 };

@@ -16,6 +16,7 @@ public:
 
   Integer getValue(unsigned iteration);
   Condition isInRange(Integer value);
+  void prepare(unsigned first, unsigned count);
   /// A new symbol for its value in any iteration from this one on.
   Integer getAnyValue(Value variable, Pass pass);
 
@@ -73,6 +74,15 @@ Integer Counter::getValue(unsigned iteration) {
 Condition Counter::isInRange(Integer value) {
   return isUnsigned ? conditions.isLessUnsigned(value, upper)
                     : conditions.isLess(value, upper);
+}
+
+void Counter::prepare(unsigned first, unsigned count) {
+  SmallVector<int64_t> constants;
+  for (unsigned iteration : llvm::seq(first, first + count))
+    if (std::optional<int64_t> value =
+            conditions.getInteger(getValue(iteration)))
+      constants.push_back(*value);
+  conditions.prepareTests(upper, constants);
 }
 
 Integer Counter::getAnyValue(Value variable, Pass pass) {
@@ -162,6 +172,9 @@ void Interpreter::runFor(Operation *op) {
           conditions.usual, conditions.butNot(conditions.path, runs));
     return runs;
   };
+  auto prepare = [&](unsigned first, unsigned count) {
+    counter.prepare(first, count);
+  };
   auto step = [&](ArrayRef<Node> carried, Pass pass) {
     SmallVector<Node> arguments{
         pass.kind == Pass::Exact
@@ -175,7 +188,7 @@ void Interpreter::runFor(Operation *op) {
   };
   runLoop(machine,
           {op, timeline.getSpan(op), body.getArguments().drop_front(),
-           op->getResults(), step, runsMoreThan},
+           op->getResults(), step, runsMoreThan, prepare},
           getAll(cast<LoopLikeOpInterface>(op).getInits()));
 }
 

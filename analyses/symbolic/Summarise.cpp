@@ -116,7 +116,10 @@ Result Summariser::describe(const Shapes &shapes, const Shape &shape,
       return {Result::Foreign};
     if (!heap[*id].global.empty())
       return {.kind = Result::Global, .global = heap[*id].global.str()};
-    Value argument = machine.log.getBuffer(heap[*id].site)->value;
+    const Buffer *buffer = machine.log.getBuffer(heap[*id].site);
+    if (!buffer)
+      return {Result::Foreign};
+    Value argument = buffer->value;
     return {.kind = Result::Argument,
             .index = cast<BlockArgument>(argument).getArgNumber()};
   }
@@ -271,6 +274,22 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
     Condition &known = outcomes[{results, freed}];
     known = conditions.either(inputs, known);
   }
+  summary.isDecidedByData =
+      isAmbiguous &&
+      llvm::all_of(llvm::make_second_range(shapes->guards),
+                   [&](Condition guard) {
+                     return llvm::all_of(conditions.getSupport(guard),
+                                         [&](Variable variable) {
+                                           const Subject &subject =
+                                               conditions.getOwner(variable);
+                                           return subject.argument ||
+                                                  (!subject.isUncertain &&
+                                                   subject.roots == allRoots &&
+                                                   !subject.formula);
+                                         }) &&
+                            judge(conditions, always, guard).certainty ==
+                                Judgement::Certain;
+                   });
   // A test whose answer we cannot work out is as good as any other input.
   if (isAmbiguous && freeable.empty() &&
       llvm::none_of(function.getResultTypes(), isBufferOrPointer))
@@ -286,8 +305,17 @@ SummaryRef Summariser::run(const Edge &exit, ObjectId firstLocal) {
          toInputCondition(conditions, conditions.simplify(inputs, returns),
                           isArgument)});
   summary.returnsIf = toInputCondition(
-      conditions, conditions.both(exit.guard, conditions.asserted),
-      [](const Subject &subject) { return subject.formula != nullptr; });
+      conditions, conditions.both(exit.guard, conditions.asserted), hasFormula);
+  for (auto [objects, when] : machine.hazards) {
+    const Buffer *freed = machine.log.getBuffer(heap[objects.first].site);
+    const Buffer *used = machine.log.getBuffer(heap[objects.second].site);
+    if (freed && used)
+      summary.hazards.push_back(
+          {cast<BlockArgument>(freed->value).getArgNumber(),
+           cast<BlockArgument>(used->value).getArgNumber(),
+           toInputCondition(conditions, when, hasFormula)});
+  }
+  machine.slots.summarise(exit, summary);
   summary.isCoroutine = machine.model.getSuspension() != nullptr;
   if (summary.isCoroutine)
     summary.completions = findCompletions(machine.timeline, machine.model);

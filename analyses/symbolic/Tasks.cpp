@@ -1,6 +1,10 @@
 #include "analyses/symbolic/Tasks.h"
 
+#include "analyses/model/CallSummary.h"
+
 #include "llvm/Support/SaveAndRestore.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
 
@@ -33,8 +37,7 @@ void Tasks::run(Operation *execute, bool mayFree,
     runBody();
   }
   tasks[id].isDone = never;
-  for (auto [dependency, wasDone] : undo)
-    tasks[dependency].isDone = wasDone;
+  restore(undo);
   for (Value result : execute->getResults())
     handles[result] = {id};
 }
@@ -47,17 +50,90 @@ void Tasks::addUse(Operation *op, Value value, Target target) {
     known.push_back({op, value, target.guard, *current});
 }
 
-void Tasks::observe(Operation *op) {
-  if (handles.empty() || hasRole(op, Role::Task))
-    return;
+void Tasks::restore(const Undo &undo) {
+  for (auto [id, wasDone] : llvm::reverse(undo))
+    tasks[id].isDone = wasDone;
+}
+
+unsigned Tasks::getStream(Value token) {
+  auto [entry, isNew] = streams.try_emplace(token, lastOnStream.size());
+  if (isNew)
+    lastOnStream.emplace_back();
+  return entry->second;
+}
+
+Tasks::Undo Tasks::observe(Operation *op) {
+  if (tasks.empty() || hasRole(op, Role::Task))
+    return {};
   if (hasRole(op, Role::AddToGroup) &&
       getDefiningOp(op->getOperand(1), Role::MakeToken)) {
     SmallVector<unsigned, 1> added = handles.lookup(op->getOperand(0));
-    return llvm::append_range(handles[op->getOperand(1)], added);
+    llvm::append_range(handles[op->getOperand(1)], added);
+    return {};
   }
-  for (Value operand : op->getOperands())
-    if (auto found = handles.find(operand); found != handles.end())
-      finish(found->second);
+
+  SmallVector<unsigned> awaited(waits.lookup(op));
+  bool isQueued = isDeviceOp(op) && getCompletionToken(op);
+  bool takesToken = false;
+  for (Value operand : op->getOperands()) {
+    llvm::append_range(awaited, handles.lookup(operand));
+    if (auto found = streams.find(operand); found != streams.end()) {
+      llvm::append_range(awaited, lastOnStream[found->second]);
+      takesToken = true;
+    }
+  }
+  if (isQueued)
+    return hasRole(op, Role::DeviceDealloc) ? finish(awaited) : Undo();
+  // Any of these may wait for the whole device.
+  if (!takesToken && (isa<CallOpInterface>(op) || !op->isRegistered() ||
+                      (isDeviceOp(op) && !hasRole(op, Role::DeviceDealloc)))) {
+    llvm::append_range(awaited, onDevice);
+    if (conditions.path == always)
+      onDevice.clear();
+  }
+  finish(awaited);
+  return {};
+}
+
+void Tasks::start(Operation *op, ArrayRef<PendingUse> held) {
+  Value token = isDeviceOp(op) ? getCompletionToken(op) : Value();
+  Operation *wait = held.empty() || token ? nullptr : findEndOfHold(op);
+  const CallSummary *summary = held.empty() ? nullptr : model.getSummary(op);
+  // A handle or a registration is no work, and may outlast its buffer unused.
+  if (!token && !summary && (!wait || isDeviceOp(op)))
+    return;
+
+  unsigned id = tasks.size();
+  tasks.push_back({never});
+  for (PendingUse use : held) {
+    use.task = id;
+    uses[use.object].push_back(use);
+  }
+  if (wait)
+    waits[wait].push_back(id);
+  if (summary)
+    for (Value result : op->getResults())
+      if (!isa<BaseMemRefType>(result.getType()) &&
+          !result.getType().isIntOrIndexOrFloat())
+        handles[result] = {id};
+  if (!token)
+    return;
+
+  std::optional<unsigned> own;
+  for (Value operand : op->getOperands()) {
+    if (operand.getType() != token.getType())
+      continue;
+    unsigned stream = getStream(operand);
+    llvm::append_range(tasks[id].dependencies, lastOnStream[stream]);
+    lastOnStream[stream] = {id};
+    own = own.value_or(stream);
+  }
+  if (!own) {
+    own = lastOnStream.size();
+    lastOnStream.push_back({id});
+  }
+  streams[token] = *own;
+  onDevice.push_back(id);
 }
 
 SmallVector<PendingUse> Tasks::getPendingUses(ObjectId id) {

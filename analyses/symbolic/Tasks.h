@@ -1,4 +1,5 @@
-// The uses in an `async.execute` that may still happen after it.
+// The uses that may still happen after their op: in an `async.execute`, in a
+// task that a callee has started, on a GPU's stream, or in a DMA.
 
 #ifndef MEMLINT_ANALYSES_SYMBOLIC_TASKS_H
 #define MEMLINT_ANALYSES_SYMBOLIC_TASKS_H
@@ -12,11 +13,15 @@ struct PendingUse {
   mlir::Value value;
   Condition guard;
   unsigned task;
+  ObjectId object = 0;
 };
 
 class Tasks {
 public:
-  explicit Tasks(Conditions &conditions) : conditions(conditions) {}
+  Tasks(Conditions &conditions, const EffectModel &model)
+      : conditions(conditions), model(model) {}
+
+  using Undo = llvm::SmallVector<std::pair<unsigned, Condition>, 0>;
 
   /// Runs the body of an `async.execute`, whose uses then become pending.
   void run(mlir::Operation *execute, bool mayFree,
@@ -26,7 +31,13 @@ public:
 
   /// An op that takes a token may wait for it, unless it only passes it on to
   /// a group or to another task.
-  void observe(mlir::Operation *op);
+  /// For one that is only queued behind it, `restore` the result after its
+  /// effects.
+  Undo observe(mlir::Operation *op);
+  void restore(const Undo &undo);
+
+  /// Makes the work that the op leaves running a task, with these uses.
+  void start(mlir::Operation *op, llvm::ArrayRef<PendingUse> held);
 
   size_t size() const { return tasks.size(); }
   /// Forgets the uses of the tasks from this one on.
@@ -43,16 +54,26 @@ private:
     Condition isDone = always;
     llvm::SmallVector<unsigned> dependencies;
   };
-  using Undo = llvm::SmallVector<std::pair<unsigned, Condition>>;
 
   Undo finish(llvm::ArrayRef<unsigned> awaited);
 
+  unsigned getStream(mlir::Value token);
+
   Conditions &conditions;
+  const EffectModel &model;
   std::vector<Task> tasks;
   /// What waiting for a token, a future or a group waits for.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<unsigned, 1>> handles;
   llvm::DenseMap<ObjectId, llvm::SmallVector<PendingUse>> uses;
   std::optional<unsigned> current;
+  /// Tokens that descend from one another are one stream once they are lowered,
+  /// so a wait for any of them is taken to wait for its latest task.
+  llvm::DenseMap<mlir::Value, unsigned> streams;
+  std::vector<llvm::SmallVector<unsigned, 1>> lastOnStream;
+  /// The streams' tasks since the device was last waited for.
+  llvm::SmallVector<unsigned> onDevice;
+  /// The transfers that each op waits for.
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<unsigned, 1>> waits;
 };
 
 } // namespace memlint::symbolic

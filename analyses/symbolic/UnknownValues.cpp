@@ -96,7 +96,10 @@ Node Values::computeOpaque(Value value) {
       return get(future);
     return makeUnknown(value.getType(), {.isUncertain = !isArgument(future)});
   }
-  Subject subject{.isUncertain = doAddressesEscape || !isData(value)};
+  Value memref = op ? getAccessedMemRef(op) : Value();
+  Subject subject{.isUncertain = !isData(value) ||
+                                 (doAddressesEscape &&
+                                  (!memref || contents.mayBeComputed(memref)))};
   return hasRole(op, Role::Load) && !subject.isUncertain
              ? computeLoad(op, std::move(subject))
              : makeUnknown(value.getType(), std::move(subject));
@@ -122,6 +125,44 @@ Node Values::computeLoad(Operation *load, Subject subject) {
   return makeUnknown(type, std::move(subject));
 }
 
+SmallVector<Integer, 0> Values::getSizes(Value alloc) {
+  SmallVector<Integer, 0> sizes;
+  if (auto type = dyn_cast<MemRefType>(alloc.getType());
+      type && asksForSizes &&
+      hasRole(alloc.getDefiningOp(), Role::Alloc, Role::Alloca, Role::Realloc))
+    for (int64_t dimension : llvm::seq(type.getRank()))
+      sizes.push_back(getSize(alloc, dimension));
+  return sizes;
+}
+
+/// For a name that control flow has given to whole buffers.
+std::optional<Integer> Values::findCarriedSize(Value memref,
+                                               int64_t dimension) {
+  auto isReshaped = [&](Value source) {
+    return model.stripViews(source) != source &&
+           !getDefiningOp(source, Role::Cast);
+  };
+  if (!asksForSizes || dimension < 0 || aliases.findBuffer(memref) ||
+      conditions.getWeight(get(memref)) > Heap::maxTargets)
+    return std::nullopt;
+  auto [entry, isNew] = wholeNames.try_emplace(memref);
+  if (isNew)
+    entry->second =
+        llvm::none_of(aliases.getSources(memref), [&](Value source) {
+          return isReshaped(source) ||
+                 isa_and_present<CallOpInterface>(source.getDefiningOp());
+        });
+  if (!entry->second)
+    return std::nullopt;
+  return conditions.map(get(memref), [&](Node leaf) {
+    std::optional<ObjectId> id = heap.getId(leaf);
+    return id && size_t(dimension) < heap[*id].sizes.size()
+               ? heap[*id].sizes[dimension]
+               : terms.find({uint64_t(Role::Dim), leaf.id, uint64_t(dimension)},
+                            64, {.min = 0, .isUncertain = true});
+  });
+}
+
 Integer Values::getSize(Value memref, int64_t dimension) {
   while (true) {
     auto type = dyn_cast<ShapedType>(memref.getType());
@@ -144,6 +185,9 @@ Integer Values::getSize(Value memref, int64_t dimension) {
     return constant ? conditions.makeInteger(*constant)
                     : getInteger(cast<Value>(size));
   }
+
+  if (std::optional<Integer> size = findCarriedSize(memref, dimension))
+    return *size;
 
   Subject subject{.min = 0};
   const Buffer *buffer = aliases.findBuffer(memref);

@@ -50,10 +50,15 @@ Values::Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
     : terms(conditions), contents(timeline, model, aliases),
       conditions(conditions), heap(heap), timeline(timeline), model(model),
       aliases(aliases) {
-  for (Operation *op : timeline.getOps())
-    for (const Effect &effect : model.getEffects(op))
+  for (Operation *op : timeline.getOps()) {
+    for (const Effect &effect : model.getEffects(op)) {
       doAddressesEscape |= effect.kind == Effect::Capture &&
                            effect.value.getType().isIntOrIndex();
+      asksForSizes |= effect.kind == Effect::Inspect &&
+                      hasRole(op, Role::Dim) &&
+                      !aliases.findBuffer(model.stripViews(effect.value));
+    }
+  }
 }
 
 bool Values::isPureFunction(Operation *op) const {

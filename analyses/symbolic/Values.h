@@ -43,6 +43,8 @@ public:
   }
   Integer evaluate(mlir::AffineExpr expr, unsigned dimCount,
                    mlir::ValueRange operands);
+  /// Those of an alloc whose size may decide a branch; or none.
+  llvm::SmallVector<Integer, 0> getSizes(mlir::Value alloc);
   /// A callee's formula, for one call's arguments.
   Integer evaluate(const Formula &formula, mlir::Operation *call);
 
@@ -60,6 +62,7 @@ private:
   bool isData(mlir::Value value);
   std::optional<Node> computeLogic(mlir::Operation *op, Role role);
   Condition compare(mlir::Operation *op);
+  std::optional<Integer> findCarriedSize(mlir::Value memref, int64_t dimension);
   Node computeLoad(mlir::Operation *load, Subject subject);
   void prepareTests(mlir::Value value, Integer node);
   bool isPureFunction(mlir::Operation *op) const;
@@ -77,6 +80,9 @@ private:
   /// The constants that each value is compared with.
   llvm::DenseMap<mlir::Value, llvm::SmallVector<int64_t, 1>> comparands;
   llvm::DenseSet<std::pair<mlir::Value, Node>> prepared;
+  llvm::DenseMap<mlir::Value, bool> wholeNames;
+  /// Some op asks for the size of a buffer that has several sources.
+  bool asksForSizes = false;
   /// Then what memory and calls give back may say which buffers are the same.
   bool doAddressesEscape = false;
 };

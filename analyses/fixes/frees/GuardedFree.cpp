@@ -241,13 +241,14 @@ findDecidingFlag(Operation *call, const CallSummary &summary,
                  function_ref<bool(const CallSummary::Outcome &)> matches) {
   using Outcome = CallSummary::Outcome;
   for (bool value : {true, false}) {
-    for (OpOperand &flag : call->getOpOperands())
-      if (flag.get().getType().isInteger(1) &&
+    for (auto [index, flag] :
+         llvm::enumerate(cast<CallOpInterface>(call).getArgOperands()))
+      if (flag.getType().isInteger(1) &&
           llvm::none_of(summary.outcomes, [&](const Outcome &outcome) {
-            return isPossible(outcome.possibleIf, flag.getOperandNumber(),
+            return isPossible(outcome.possibleIf, index,
                               matches(outcome) != value);
           }))
-        return std::pair(flag.get(), value);
+        return std::pair(flag, value);
     for (OpResult flag : call->getResults())
       if (llvm::all_of(summary.outcomes, [&](const Outcome &outcome) {
             return outcome.results[flag.getResultNumber()].kind ==

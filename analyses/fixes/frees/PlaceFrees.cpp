@@ -94,7 +94,8 @@ bool Releaser::addFree(const Mention &mention, Handover &handover) const {
     return false;
   auto keeps = [&](const CallSummary::Outcome &outcome) {
     return llvm::none_of(outcome.freed, [&](unsigned index) {
-      return mention.op->getOperand(index) == mention.alias;
+      return cast<CallOpInterface>(mention.op).getArgOperands()[index] ==
+             mention.alias;
     });
   };
   const CallSummary *summary = facts.model.getSummary(mention.op);
