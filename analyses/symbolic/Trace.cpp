@@ -56,9 +56,9 @@ void traceOp(Machine &machine, Operation *op, Heap::Checkpoint before) {
     if (isBufferType(result.getType()))
       text += llvm::formatv("  result {0} = {1}\n", result.getResultNumber(),
                             toString(conditions, machine.values.get(result)));
-  for (auto [id, field] : llvm::make_first_range(heap.getChanges(before)))
-    text += llvm::formatv("  #{0}.{1} = {2}\n", id, heap.getName(field),
-                          toString(conditions, heap.readCell(id, field)));
+  for (auto [place, old] : heap.getChanges(before))
+    text += llvm::formatv("  #{0}.{1} = {2}\n", place.first, heap.getName(place.second),
+                          toString(conditions, heap.readCell(place.first, place.second)));
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   *traceStream << text;
