@@ -363,7 +363,11 @@ LoopRunner::Attempt LoopRunner::tryNest(const Edge &head, Care care,
 /// nest that they leave open may yet be decided without them.
 void LoopRunner::runNest(const Edge &head) {
   llvm::SaveAndRestore nest(machine.nest, loop.op);
-  if (!llvm::is_contained(machine.ruinousNests, loop.op)) {
+  auto ruins = llvm::count(machine.ruinousNests, loop.op);
+  if (ruins == 1 &&
+      tryNest(head, Care::FixpointOnly, true) == Attempt::Complete)
+    return;
+  if (ruins == 0) {
     Attempt full = tryNest(head, Care::Full, /*acceptsGaps=*/false);
     if (full == Attempt::Complete ||
         tryNest(head, Care::FixpointOnly, full == Attempt::Undone) ==

@@ -30,7 +30,7 @@ class Samples(Workspace):
 
     def test_correct_programs_get_no_warning(self):
         for path in self.find(
-            "faults/*.good.mlir", "correct/*", "traps/*", "pipeline/[!1]*"
+            "*/*.good.mlir", "traps/*", "pipeline/[!1]*"
         ):
             with self.subTest(path.name):
                 self.assertEqual(self.faults(path), [])
