@@ -92,12 +92,29 @@ def deep_calls(count: int) -> Iterator[str]:
         yield from (call if index + 1 < count else free(0), "return", "}")
 
 
+def loop_nests(count: int) -> Iterator[str]:
+    """Each buffer is computed from the last, by a parallel loop over tiles."""
+    yield f"func.func @f({PARAMETERS}) {{"
+    yield from allocate(0)
+    for index in range(1, count):
+        yield f"%b{index} = memref.alloc() : {TYPE}"
+        yield "affine.parallel (%t) = (0) to (16) step (5) {"
+        yield "affine.for %i = affine_map<(t) -> (t)>(%t)"
+        yield "    to min affine_map<(t) -> (t + 5, 16)>(%t) {"
+        yield f"%old = affine.load %b{index - 1}[15 - %i] : {TYPE}"
+        yield "%new = arith.addf %old, %x : f32"
+        yield from (f"affine.store %new, %b{index}[%i] : {TYPE}", "}", "}")
+        yield free(index - 1)
+    yield from (free(count - 1), plant("b0"), "return", "}")
+
+
 Shape = Callable[[int], Iterator[str]]
 SHAPES: dict[str, Shape] = {
     "all-alive": all_alive,
     "both-arms": freed_in_both_arms,
     "selects": chain_of_selects,
     "calls": deep_calls,
+    "nests": loop_nests,
 }
 COMMANDS = {
     "check": ["check", "--format=json"],

@@ -7,7 +7,7 @@ static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
   const BufferFacts &facts = analysis.facts;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
     std::optional<Hoisting> hoisting = findHoisting(facts, buffer);
-    if (!hoisting || !hoisting->loop)
+    if (!hoisting || !hoisting->loop || buffer.storage != Storage::Heap)
       continue;
     remarks.push_back(
         {Code::AllocInLoop,

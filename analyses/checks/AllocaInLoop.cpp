@@ -31,21 +31,24 @@ static constexpr llvm::StringLiteral explanation =
 ends, so a long loop can overflow the stack.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   affine.for %i = 0 to 100 {
     %a = memref.alloca() : memref<4xf32>
+    memref.copy %in, %a : memref<4xf32> to memref<4xf32>
     memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   }
   return
 }
 ```
 
-Move the alloca above the loop, or wrap the body in `memref.alloca_scope`.
+`hoist` moves the alloca above the loop. Or wrap the body in
+`memref.alloca_scope`.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   %a = memref.alloca() : memref<4xf32>
   affine.for %i = 0 to 100 {
+    memref.copy %in, %a : memref<4xf32> to memref<4xf32>
     memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   }
   return
@@ -58,6 +61,7 @@ const RuleFor<Code::AllocaInLoop> allocaInLoop{{
     .severity = Severity::Hint,
     .summary = "The stack grows on every iteration.",
     .explanation = explanation,
+    .fixes = "hoist",
     .check = check,
 }};
 

@@ -1,5 +1,6 @@
 #include "analyses/checks/Analysis.h"
 
+#include "analyses/access/AccessFacts.h"
 #include "analyses/checks/Rules.h"
 
 using namespace mlir;
@@ -21,7 +22,24 @@ static ArrayRef<CheckerKind> getCheckers() {
 Analysis::Analysis(Operation *root, SummaryLookup summaries,
                    const Declarations &declarations, NameValue nameValue)
     : facts(root, summaries, declarations, getCheckers(), std::move(nameValue)),
-      arenaEligibility(facts) {}
+      arenaEligibility(facts), stackBudget(declarations.stackBudget) {}
+
+Analysis::~Analysis() = default;
+
+const AccessFacts &Analysis::getAccesses() const {
+  if (!accesses)
+    accesses = std::make_unique<AccessFacts>(facts, stackBudget);
+  return *accesses;
+}
+
+SummaryRef Analysis::getSummary() const {
+  SummaryRef summary = facts.getSummary();
+  if (!summary || summary->isUnknown)
+    return summary;
+  auto whole = std::make_shared<CallSummary>(*summary);
+  whole->accesses.summary = getAccesses().summarise();
+  return whole;
+}
 
 std::vector<Remark> Analysis::runRules() const {
   std::vector<Remark> remarks;

@@ -8,6 +8,8 @@
 
 namespace memlint {
 
+class AccessFacts;
+
 /// Use one from a single thread at a time. Different ones are independent.
 class Analysis {
 public:
@@ -16,12 +18,23 @@ public:
   Analysis(mlir::Operation *root, SummaryLookup summaries,
            const Declarations &declarations, NameValue nameValue);
   Analysis(const Analysis &) = delete;
+  ~Analysis();
+
+  /// Worked out when they are first asked for.
+  const AccessFacts &getAccesses() const;
+
+  /// That of the facts, with the elements that the function touches.
+  SummaryRef getSummary() const;
 
   /// In the order of the rules.
   std::vector<Remark> runRules() const;
 
   const BufferFacts facts;
   const ArenaEligibility arenaEligibility;
+
+private:
+  uint64_t stackBudget;
+  mutable std::unique_ptr<AccessFacts> accesses;
 };
 
 } // namespace memlint

@@ -86,8 +86,9 @@ returned, or given to something that may keep it. Otherwise it leaks each time
 the code runs.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   %a = memref.alloc() : memref<4xf32>
+  memref.copy %in, %a : memref<4xf32> to memref<4xf32>
   memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   return
 }
@@ -100,8 +101,9 @@ deallocation yet, so it gets one warning with the other allocs as notes.
 the leak too.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   %a = memref.alloc() : memref<4xf32>
+  memref.copy %in, %a : memref<4xf32> to memref<4xf32>
   memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   memref.dealloc %a : memref<4xf32>
   return

@@ -63,7 +63,7 @@ void analyseModule(
       };
       analyses[unit] = std::make_unique<Analysis>(roots[unit], lookUp,
                                                   declarations, nameValue);
-      return analyses[unit]->facts.getSummary();
+      return analyses[unit]->getSummary();
     });
   }
 

@@ -43,6 +43,8 @@ struct Rule {
   /// Markdown for `explain` and the manual. Its first `mlir` block gets this
   /// diagnostic, and its last does not.
   llvm::StringRef explanation;
+  /// It is reported only if the user gives it a severity.
+  bool isOffByDefault = false;
 
   Blocks blocks = Blocks::Nothing;
   /// For one that blocks rewrites: completes "it might cause ...".

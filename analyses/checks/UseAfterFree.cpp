@@ -84,8 +84,9 @@ that has not been waited for. Reading sizes or the address does not. Only the fi
 after each free is reported.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   %a = memref.alloc() : memref<4xf32>
+  memref.copy %in, %a : memref<4xf32> to memref<4xf32>
   memref.dealloc %a : memref<4xf32>
   memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   return
@@ -95,8 +96,9 @@ func.func @f(%out: memref<4xf32>) {
 `sink-dealloc` moves the free below the last use.
 
 ```mlir
-func.func @f(%out: memref<4xf32>) {
+func.func @f(%in: memref<4xf32>, %out: memref<4xf32>) {
   %a = memref.alloc() : memref<4xf32>
+  memref.copy %in, %a : memref<4xf32> to memref<4xf32>
   memref.copy %a, %out : memref<4xf32> to memref<4xf32>
   memref.dealloc %a : memref<4xf32>
   return

@@ -1,6 +1,7 @@
 #include "analyses/eligibility/Hoisting.h"
 
 #include "analyses/eligibility/Obstacles.h"
+#include "analyses/model/Sizes.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -11,6 +12,8 @@ namespace memlint {
 
 static constexpr unsigned maxMovedOps = 16;
 static constexpr unsigned maxSizeDepth = 6;
+/// What an alloca may take on a path that had no need of it.
+static constexpr uint64_t maxSpareStackBytes = 4096;
 
 /// MLIR calls some ops speculatable that divide by an operand.
 static bool cannotTrap(Operation *op) {
@@ -94,9 +97,16 @@ static bool isConditional(Operation *op, Operation *loop) {
 static std::string findObstacleToSharing(const BufferFacts &facts,
                                          const Buffer &buffer) {
   const Reach &reach = buffer.reach;
-  if (std::optional<Obstacle> obstacle =
-          findLifetimeObstacle(facts, buffer, /*mayEscape=*/true))
+  if (buffer.storage == Storage::Stack) {
+    if (facts.getVerdict(buffer).hasError || reach.free || reach.returned)
+      return "is on the stack, and may be freed or returned";
+    if (facts.isLoopCarried(buffer))
+      return "is carried to the next iteration, so two instances may be alive "
+             "at once";
+  } else if (std::optional<Obstacle> obstacle =
+                 findLifetimeObstacle(facts, buffer, /*mayEscape=*/true)) {
     return obstacle->reason;
+  }
   if (reach.addressTaken)
     return "has its address observed";
   if (facts.findUntimedUse(buffer))
@@ -132,6 +142,16 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
                    [](Value size) { return mayBeNegative(size); }))
     return "has a size that may be negative when the loop does not run";
 
+  if (buffer.storage == Storage::Stack) {
+    bool isSpare =
+        !alwaysRuns(loop.op, buffer.op) || isConditional(buffer.op, loop.op);
+    return isSpare && getByteSize(buffer.value).value_or(UINT64_MAX) >
+                          maxSpareStackBytes
+               ? "may be large, and would take stack even where it takes none "
+                 "now"
+               : "";
+  }
+
   Group inside{{&buffer}};
   for (const FreeSite *free : facts.aliases.getGroup(buffer).frees)
     if (loop.op->isAncestor(free->op))
@@ -160,15 +180,29 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
   return "";
 }
 
+/// Whether the loop gives an alloca's memory back in each iteration.
+static bool isScopedWithin(const Buffer &buffer, const Loop &loop,
+                           const Timeline &timeline) {
+  if (buffer.storage != Storage::Stack)
+    return false;
+  Operation *scope = buffer.op;
+  while (scope && !hasRole(scope, Role::AllocaScope))
+    scope = scope->getParentOp();
+  return scope && loop.span.contains(timeline.getSpan(scope).begin);
+}
+
 std::optional<Hoisting> findHoisting(const BufferFacts &facts,
                                      const Buffer &buffer) {
   const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
-  if (!loop || !hasRole(buffer.op, Role::Alloc) ||
+  if (!loop || !hasRole(buffer.op, Role::Alloc, Role::Alloca) ||
+      isScopedWithin(buffer, *loop, facts.timeline) ||
       facts.model.isScratch(buffer.value))
     return std::nullopt;
 
   Hoisting best{.refusal = findObstacleToSharing(facts, buffer)};
   for (; loop && best.refusal.empty() && !best.isResult; loop = loop->parent) {
+    if (isScopedWithin(buffer, *loop, facts.timeline))
+      break;
     Hoisting next;
     next.refusal = leaveLoop(facts, buffer, *loop, next);
     if (!next.refusal.empty())

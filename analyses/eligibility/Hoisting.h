@@ -18,7 +18,8 @@ struct Hoisting {
   std::string refusal;
 };
 
-/// Nothing unless the buffer is a `memref.alloc` in a loop.
+/// Nothing unless the buffer is a `memref.alloc` in a loop, or a
+/// `memref.alloca` that piles up in one.
 std::optional<Hoisting> findHoisting(const BufferFacts &facts,
                                      const Buffer &buffer);
 

@@ -43,7 +43,7 @@ struct Proposal {
 struct Fix {
   FixId id;
   llvm::StringRef name;
-  /// A safe repair, as opposed to a refactoring that runs only when named.
+  /// A repair, as opposed to a refactoring that runs only when named.
   bool isRepair;
   llvm::StringRef summary;
   /// With a selection: what an editor offers there, perhaps as alternatives.
@@ -52,6 +52,11 @@ struct Fix {
   /// afterwards gives the rest.
   std::vector<Proposal> (*propose)(const UnitAnalysis &, FixContext &,
                                    std::optional<TextRange> selection);
+  /// A repair that guesses what was meant. It is not safe, and runs only when
+  /// named.
+  bool isGuess;
+
+  bool isSafeRepair() const { return isRepair && !isGuess; }
 };
 
 /// In the order of `FixId`.

@@ -4,6 +4,7 @@
 //   memref.dealloc %a : T        }
 // }                              memref.dealloc %a : T
 
+#include "analyses/access/AccessFacts.h"
 #include "analyses/eligibility/Hoisting.h"
 #include "analyses/fixes/Proposals.h"
 
@@ -78,14 +79,24 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                      [&buffer, hoisting](Editor &editor) {
                        return hoistAlloc(editor, buffer, *hoisting);
                      }));
-    proposals.back().resolves.emplace_back(Code::AllocInLoop,
-                                           analysis.getRange(buffer.op));
+    auto resolve = [&](Code code) {
+      proposals.back().resolves.emplace_back(code,
+                                             analysis.getRange(buffer.op));
+    };
+    bool isOnStack = buffer.storage == Storage::Stack;
+    resolve(isOnStack ? Code::AllocaInLoop : Code::AllocInLoop);
+    if (isOnStack) {
+      const auto &excess = analysis.getAccesses().getStack().excess;
+      if (excess && excess->largest->op == buffer.op && excess->runs > 1)
+        resolve(Code::StackOverflow);
+    }
   }
   return proposals;
 }
 
 const FixFor<FixId::Hoist> hoist{
-    "hoist", false, "Moves an alloc and its free out of a sequential loop.",
+    "hoist", false,
+    "Moves an alloc and its free, or an alloca, out of a sequential loop.",
     propose};
 
 } // namespace memlint::fixes

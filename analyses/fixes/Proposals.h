@@ -12,8 +12,8 @@ namespace memlint::fixes {
 template <FixId ownId>
 struct FixFor : Fix {
   constexpr FixFor(llvm::StringRef name, bool isRepair, llvm::StringRef summary,
-                   decltype(Fix::propose) propose)
-      : Fix{ownId, name, isRepair, summary, propose} {}
+                   decltype(Fix::propose) propose, bool isGuess = false)
+      : Fix{ownId, name, isRepair, summary, propose, isGuess} {}
 };
 
 #define FIX(id, object) extern const FixFor<FixId::id> object;

@@ -5,6 +5,7 @@
 #include "analyses/engine/Document.h"
 #include "analyses/ide/BufferHover.h"
 #include "analyses/ide/GlobalNames.h"
+#include "analyses/ide/IndexHover.h"
 #include "analyses/ide/Markdown.h"
 #include "analyses/model/Effects.h"
 #include "mlir/IR/SymbolTable.h"
@@ -183,7 +184,8 @@ std::string describe(Document &document, const Cursor &cursor) {
     return describeBlock(*cursor.parsed, block);
   if (llvm::SmallVector<Value> values = cursor.getValues(); !values.empty())
     return describeValues(*cursor.parsed, values) +
-           describeMemory(document, cursor);
+           describeMemory(document, cursor) +
+           describeIndexRange(document, cursor);
   if (const Mention *definition = cursor.findLocalDefinition())
     return quoteLine(document.getSource().getText(),
                      cursor.toFile(definition->range).begin);

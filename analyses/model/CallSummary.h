@@ -10,6 +10,12 @@
 
 namespace memlint {
 
+/// Which elements a function touches. Only analyses/access looks inside.
+struct AccessSummary {
+  virtual ~AccessSummary() = default;
+  virtual bool equals(const AccessSummary &other) const = 0;
+};
+
 struct CallSummary {
   struct Result {
     enum Kind : uint8_t {
@@ -101,6 +107,15 @@ struct CallSummary {
     bool operator==(const LatentFault &) const = default;
   };
 
+  struct Accesses {
+    /// Null in a cycle of calls.
+    std::shared_ptr<const AccessSummary> summary;
+    bool operator==(const Accesses &other) const {
+      return summary == other.summary ||
+             (summary && other.summary && summary->equals(*other.summary));
+    }
+  };
+
   /// Set if the function could not be summarised; then the rest is empty.
   bool isUnknown = false;
   /// None if the function never returns.
@@ -123,6 +138,7 @@ struct CallSummary {
   std::optional<std::string> callsOutside;
   /// Only a private function has any.
   std::vector<LatentFault> latentFaults;
+  Accesses accesses;
 
   bool operator==(const CallSummary &) const = default;
 };

@@ -27,6 +27,7 @@ SummaryRef dropUnsettled(const SummaryRef &summary) {
   copy->hazards.clear();
   copy->changesOtherSlots |= !copy->slots.empty();
   copy->slots.clear();
+  copy->accesses = {};
   copy->returnsIf = {.root = 1};
   return copy;
 }

@@ -3,6 +3,7 @@
 #ifndef MEMLINT_ANALYSES_OPS_DECLARATIONS_H
 #define MEMLINT_ANALYSES_OPS_DECLARATIONS_H
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct Declarations {
   Table dialects;
   /// By symbol name, without the `@`.
   Table functions;
+  /// The size of the stack that the code will run on.
+  uint64_t stackBudget = 8 << 20;
 
   bool operator==(const Declarations &) const = default;
 };

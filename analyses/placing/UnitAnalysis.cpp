@@ -19,6 +19,10 @@ UnitAnalysis::~UnitAnalysis() = default;
 
 const BufferFacts &UnitAnalysis::getFacts() const { return analysis->facts; }
 
+const AccessFacts &UnitAnalysis::getAccesses() const {
+  return analysis->getAccesses();
+}
+
 const ArenaEligibility &UnitAnalysis::getArenaEligibility() const {
   return analysis->arenaEligibility;
 }
@@ -69,7 +73,7 @@ TextRange UnitAnalysis::getRange(Value value) const {
       getRange(value.getParentBlock()->getParentOp()));
 }
 
-SummaryRef UnitAnalysis::getSummary() const { return getFacts().getSummary(); }
+SummaryRef UnitAnalysis::getSummary() const { return analysis->getSummary(); }
 
 const Triggers &UnitAnalysis::getTriggers() const {
   return getFacts().ownership.triggers;

@@ -9,6 +9,7 @@
 
 namespace memlint {
 
+class AccessFacts;
 class Analysis;
 class ArenaEligibility;
 class BufferFacts;
@@ -23,6 +24,7 @@ public:
 
   const ParsedUnit &getUnit() const { return *unit; }
   const BufferFacts &getFacts() const;
+  const AccessFacts &getAccesses() const;
   const ArenaEligibility &getArenaEligibility() const;
 
   /// Runs every rule. The findings are in text order.

@@ -11,12 +11,16 @@ using namespace llvm;
 namespace memlint::cli {
 
 static StringRef getKind(const Fix &fix) {
-  return fix.isRepair ? "safe repair" : "refactoring";
+  return fix.isGuess ? "repair" : fix.isRepair ? "safe repair" : "refactoring";
+}
+
+static StringRef getDefaultSeverity(const Rule &rule) {
+  return rule.isOffByDefault ? "off" : getSeverityName(rule.severity);
 }
 
 static void printRule(const Rule &rule) {
   outs() << formatv("## {0}\n\n{1}\n\nSeverity: {2}", rule.name, rule.summary,
-                    getSeverityName(rule.severity));
+                    getDefaultSeverity(rule));
   if (rule.strictSeverity != rule.severity)
     outs() << formatv(" ({0} under the `strict` profile)",
                       getSeverityName(rule.strictSeverity));
@@ -27,14 +31,17 @@ static void printFix(const Fix &fix) {
   outs() << formatv("## {0}\n\n{1}\n\nThis fix is a {2}. `mlir-memlint fix "
                     "--apply {0}` runs it{3}.\n",
                     fix.name, fix.summary, getKind(fix),
-                    fix.isRepair ? ", and so does plain `fix`" : "");
+                    fix.isGuess
+                        ? ", and plain `fix` does not, since it is not safe"
+                    : fix.isRepair ? ", and so does plain `fix`"
+                                   : "");
 }
 
 static void printList() {
-  const char *row = "  {0,-21}{1,-13}{2}\n";
+  const char *row = "  {0,-22}{1,-13}{2}\n";
   outs() << "Diagnostics:\n";
   for (const Rule *rule : getRules())
-    outs() << formatv(row, rule->name, getSeverityName(rule->severity),
+    outs() << formatv(row, rule->name, getDefaultSeverity(*rule),
                       rule->summary);
   outs() << "\nFixes:\n";
   for (const Fix *fix : getFixes())
@@ -50,7 +57,7 @@ static void printManual() {
             "| Code | Severity | Meaning |\n|---|---|---|\n";
   for (const Rule *rule : getRules())
     outs() << formatv("| [`{0}`](#{0}) | {1} | {2} |\n", rule->name,
-                      getSeverityName(rule->severity), rule->summary);
+                      getDefaultSeverity(*rule), rule->summary);
   for (const Rule *rule : getRules()) {
     outs() << "\n";
     printRule(*rule);

@@ -48,6 +48,7 @@ private:
       fail(toString(parsed.takeError()));
   }
 
+  void readStackBudget(const Json &value);
   void readRoot(const Json &root);
   void readRules(const Json &object, decltype(Settings::severities) &rules);
   void readWords(const Json &array, Expected<std::string> (*parse)(StringRef),
@@ -324,6 +325,15 @@ void ConfigReader::readBudget(const Json &value) {
   });
 }
 
+void ConfigReader::readStackBudget(const Json &value) {
+  uint64_t &budget = config.settings.declarations.stackBudget;
+  if (value.is_string())
+    readWord(value, parseByteCount, budget);
+  else if (expect(value.is_number_unsigned(),
+                  "a number of bytes, or a size such as \"8MiB\"", value))
+    budget = value.get<uint64_t>();
+}
+
 void ConfigReader::readRoot(const Json &root) {
   Settings &settings = config.settings;
   auto word = [&](auto parse, auto &target) {
@@ -356,6 +366,7 @@ void ConfigReader::readRoot(const Json &root) {
        {"algorithm", word(parseAlgorithm, settings.algorithm)},
        {"arenaMode", word(parseArenaMode, settings.arenaMode)},
        {"memoryBudget", [&](const Json &value) { readBudget(value); }},
+       {"stackBudget", [&](const Json &value) { readStackBudget(value); }},
        {"ops", table(settings.declarations.ops, parseOpName)},
        {"dialects", table(settings.declarations.dialects, parseDialectName)},
        {"functions", table(settings.declarations.functions, parseFunctionName)},

@@ -9,7 +9,7 @@ def leak_in(space):
     memref = f"memref<4xf32, {space}>"
     return function(
         f"  %a = memref.alloc() : {memref}\n"
-        f"  memref.copy %a, %out : {memref} to memref<4xf32>\n"
+        f"  memref.copy %a, %a : {memref} to {memref}\n"
     )
 
 

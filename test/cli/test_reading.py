@@ -40,7 +40,12 @@ class Reading(Workspace):
 
 class Cases(Reading):
     def test_each_gives_the_faults_that_it_marks(self):
-        self.configure({"ops": {"transform.structured.my_tile": "borrows"}})
+        self.configure(
+            {
+                "ops": {"transform.structured.my_tile": "borrows"},
+                "rules": {"uninitialized-read": "off"},
+            }
+        )
         unmarked = {
             "opaque-unclosed": [("parse-error", 5)],
             "comment-between-successors": [("leak-on-path", 3)],
@@ -61,6 +66,7 @@ class Cases(Reading):
                 )
 
     def test_a_comment_is_no_successor(self):
+        self.configure({"rules": {"uninitialized-read": "off"}})
         fixed = self.run_tool("fix", READING / "comment-between-successors.mlir").out
         self.assertIn("// was ^bb7\n     ^free\n", fixed)
         self.assertEqual(self.faults(fixed), [])

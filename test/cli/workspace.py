@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "test" / "cases"
 
 ALLOC = "  %a = memref.alloc() : memref<4xf32>\n"
-USE = "  memref.copy %a, %out : memref<4xf32> to memref<4xf32>\n"
+USE = "  memref.copy %a, %a : memref<4xf32> to memref<4xf32>\n"
 FREE = "  memref.dealloc %a : memref<4xf32>\n"
 
 

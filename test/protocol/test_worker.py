@@ -50,7 +50,7 @@ class InputTest(ServerTest):
         file.ask("hover", "linalg.transpose")
         self.assertEqual(self.client.list_workers(), workers)
 
-        file.replace("[1, ]", "[1, 0]")
+        file.replace("[1, ]", "[0, 1]")
         self.assertEqual(summarize(file.diagnostics()), expected[1:])
 
     def test_each_crashing_function_gets_its_error(self):

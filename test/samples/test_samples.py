@@ -11,6 +11,7 @@ class Samples(Workspace):
             (found["code"], found["line"])
             for found in self.check(path)
             if found["severity"] in ("error", "warning")
+            or found["code"] == "overlapping-slots"
         ]
 
     def find(self, *patterns):
@@ -19,7 +20,9 @@ class Samples(Workspace):
         return [path for paths in found for path in paths]
 
     def test_each_fault_is_reported_on_its_line_and_alone(self):
-        for path in self.find("faults/*.bad.mlir", "missed/*.bad.mlir"):
+        for path in self.find(
+            "faults/*.bad.mlir", "missed/*.bad.mlir", "access/*.bad.mlir"
+        ):
             marked = [
                 (mark[1], number)
                 for number, line in enumerate(path.read_text().splitlines(), 1)
@@ -29,9 +32,7 @@ class Samples(Workspace):
                 self.assertEqual(self.faults(path), marked)
 
     def test_correct_programs_get_no_warning(self):
-        for path in self.find(
-            "*/*.good.mlir", "traps/*", "pipeline/[!1]*"
-        ):
+        for path in self.find("*/*.good.mlir", "traps/*", "pipeline/[!1]*"):
             with self.subTest(path.name):
                 self.assertEqual(self.faults(path), [])
 

@@ -8,6 +8,8 @@ std::optional<Severity> Settings::getSeverity(Code code) const {
   if (auto found = severities.find(code); found != severities.end())
     return found->second;
   const Rule &rule = getRule(code);
+  if (rule.isOffByDefault)
+    return std::nullopt;
   return profile == Profile::Strict ? rule.strictSeverity : rule.severity;
 }
 

@@ -119,6 +119,11 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
                        : getUnknownSummary();
   if (analysis) {
     result.findings = analysis->getFindings();
+    // Such a finding must not keep a suppression comment in use.
+    erase_if(result.findings, [&](const Finding &finding) {
+      return getRule(finding.code).isOffByDefault &&
+             !settings.getSeverity(finding.code);
+    });
     result.intendedLeaks = findIntendedLeaks(*analysis, settings.neverFreed);
     result.triggers = analysis->getTriggers();
     result.doubts = analysis->getDoubts();

@@ -20,7 +20,9 @@ static bool changesStorage(FixId id) {
 static bool mayApply(FixId id, const UnitResult &result) {
   if (getFix(id).isRepair)
     return !result.findings.empty();
-  return result.allocates || result.hasFree;
+  // An alloca that can be hoisted has a finding.
+  return result.allocates || result.hasFree ||
+         (id == FixId::Hoist && !result.findings.empty());
 }
 
 static uint64_t hashUnits(const SourceFile &source) {
@@ -165,7 +167,7 @@ FixReport fixAll(FileAnalysis &file, ArrayRef<FixId> named, FixOptions options,
   options.repairsCrossBlock |= is_contained(named, FixId::SinkDealloc);
   SmallVector<FixId> ids(named);
   for (const Fix *fix : getFixes())
-    if (named.empty() && fix->isRepair)
+    if (named.empty() && fix->isSafeRepair())
       ids.push_back(fix->id);
   return Fixer(file, std::move(options), !named.empty()).run(ids, isCancelled);
 }

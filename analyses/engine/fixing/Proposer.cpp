@@ -118,6 +118,7 @@ void Proposer::propose(unsigned unit, FixId id,
       action.resolves.emplace_back(code, range.shifted(place.begin));
     action.refusal = proposal.refusal;
     action.presumed = proposal.presumed;
+    action.isGuess = fix.isGuess;
     consume(std::move(action), proposal, analysis->getUnit());
   }
 }

@@ -58,10 +58,14 @@ struct Action {
   std::string refusal;
   /// The undeclared function or op that a repair must trust; or empty.
   std::string presumed;
+  /// It guesses what the code was meant to do.
+  bool isGuess = false;
   /// The refusal is that its plan needs more than the capacity.
   bool exceedsCapacity = false;
 
-  bool isSafe() const { return kind == Kind::Repair && presumed.empty(); }
+  bool isSafe() const {
+    return kind == Kind::Repair && presumed.empty() && !isGuess;
+  }
 };
 
 /// An action whose result was checked. It has edits or a refusal.

@@ -16,13 +16,16 @@ namespace memlint {
 /// With more leaks than this and no free at all, IR is not faulty but young.
 constexpr size_t maxLeaksBeforeDeallocation = 4;
 
+/// With more unwritten buffers than this, IR is a test that never runs.
+constexpr size_t maxUnwrittenBuffers = 4;
+
 constexpr char dialectNoteEnd[] = "' is unknown, so its ops may use, keep or "
                                   "free any buffer that they are given";
 
 /// Whether the code says, by default, that the program is wrong.
 static bool isFault(Code code) {
   Severity severity = getRule(code).severity;
-  return code != Code::OverBudget &&
+  return code != Code::OverBudget && code != Code::HeapAlloc &&
          (severity == Severity::Error || severity == Severity::Warning);
 }
 
@@ -63,6 +66,10 @@ private:
   std::vector<Item> collect(const Section &section);
   void namePasses(const Section &section, MutableArrayRef<Item> items);
   void collapseLeaks(const Section &section, std::vector<Item> &items) const;
+  static void collapseUnwrittenReads(std::vector<Item> &items);
+  static void merge(std::vector<Item> &items, std::vector<Item>::iterator first,
+                    StringRef addition,
+                    function_ref<bool(const Item &)> isAlike);
   bool isShown(const Finding &finding);
   bool isAnnounced(const Finding &error);
   void add(Finding finding);
@@ -146,19 +153,36 @@ void Reporter::collapseLeaks(const Section &section,
   });
   if (first == items.end())
     return;
-  first->finding.message.insert(
-      first->plainSize,
-      formatv("; {0} more buffers leak and nothing is freed, so this IR has "
-              "not been through deallocation yet",
-              count - 1));
+  merge(items, first,
+        formatv("; {0} more buffers leak and nothing is freed, so this IR has "
+                "not been through deallocation yet",
+                count - 1)
+            .str(),
+        isLeak);
+}
+
+void Reporter::collapseUnwrittenReads(std::vector<Item> &items) {
+  auto isRead = [](const Item &item) {
+    return item.finding.code == Code::UninitializedRead;
+  };
+  if (size_t count = count_if(items, isRead); count > maxUnwrittenBuffers)
+    merge(items, find_if(items, isRead),
+          formatv(", and so are {0} more buffers", count - 1).str(), isRead);
+}
+
+/// Turns the items that are like the first into notes of it.
+void Reporter::merge(std::vector<Item> &items,
+                     std::vector<Item>::iterator first, StringRef addition,
+                     function_ref<bool(const Item &)> isAlike) {
+  first->finding.message.insert(first->plainSize, addition);
   Item merged = std::move(*first);
   items.erase(first);
-  for (Item &other : make_filter_range(items, isLeak)) {
+  for (Item &other : make_filter_range(items, isAlike)) {
     other.finding.message.resize(other.plainSize);
     merged.finding.notes.push_back(
         {other.finding.range, std::move(other.finding.message)});
   }
-  erase_if(items, isLeak);
+  erase_if(items, isAlike);
   items.insert(items.begin(), std::move(merged));
 }
 
@@ -188,8 +212,10 @@ std::vector<Diagnostic> Reporter::report(bool isPlain) && {
     erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
     if (!isPlain && !section.passName.empty())
       namePasses(section, items);
-    if (!isPlain)
+    if (!isPlain) {
       collapseLeaks(section, items);
+      collapseUnwrittenReads(items);
+    }
     for (Item &item : items)
       add(std::move(item.finding));
   }

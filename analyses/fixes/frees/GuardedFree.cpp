@@ -202,6 +202,20 @@ static std::string writeComparison(Editor &editor, Value value,
   return verdict;
 }
 
+Lines writeFree(Editor &editor, Allocator allocator, Value value,
+                StringRef loc) {
+  std::string operand = editor.getOperand(value) + loc.str();
+  if (allocator != Allocator::GpuStream)
+    return Lines{
+        (allocator == Allocator::Gpu ? "gpu.dealloc " : "memref.dealloc ") +
+        operand};
+  std::string stream = editor.reserveName("%stream", value);
+  std::string freed = editor.reserveName("%freed", value);
+  return Lines{stream + " = gpu.wait async",
+               freed + " = gpu.dealloc async [" + stream + "] " + operand,
+               "gpu.wait [" + freed + "]"};
+}
+
 static llvm::Expected<Lines> writeFree(FreeWriter &writer, const Owner &owner) {
   Editor &editor = writer.editor;
   Allocator allocator = owner.owned.front()->allocator;
@@ -213,16 +227,7 @@ static llvm::Expected<Lines> writeFree(FreeWriter &writer, const Owner &owner) {
       editor.getName(owner.value).empty())
     return refuse("it has no name as a memref");
 
-  std::string operand = editor.getOperand(owner.value) + writer.loc;
-  if (allocator != Allocator::GpuStream)
-    return Lines{
-        (allocator == Allocator::Gpu ? "gpu.dealloc " : "memref.dealloc ") +
-        operand};
-  std::string stream = editor.reserveName("%stream", owner.value);
-  std::string freed = editor.reserveName("%freed", owner.value);
-  return Lines{stream + " = gpu.wait async",
-               freed + " = gpu.dealloc async [" + stream + "] " + operand,
-               "gpu.wait [" + freed + "]"};
+  return writeFree(editor, allocator, owner.value, writer.loc);
 }
 
 /// Whether the condition can hold while that flag argument has that value.

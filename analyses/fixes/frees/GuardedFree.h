@@ -23,6 +23,10 @@ std::optional<std::pair<mlir::Value, bool>> findDecidingFlag(
     mlir::Operation *call, const CallSummary &summary,
     llvm::function_ref<bool(const CallSummary::Outcome &)> matches);
 
+/// The ops that give a buffer back to that allocator.
+Lines writeFree(Editor &editor, Allocator allocator, mlir::Value value,
+                llvm::StringRef loc);
+
 /// What all the frees that one fix writes have in common.
 struct FreeWriter {
   Editor &editor;

@@ -12,6 +12,7 @@ func.func private @use(!t)
 // CHECK-NEXT: %twice
 func.func @after_the_last_alias() -> f32 {
   %a = memref.alloc() : !t
+  func.call @use(%a) : (!t) -> ()
   %view = memref.cast %a : !t to memref<?xf32>
   %x = affine.load %view[0] : memref<?xf32>
   %twice = arith.addf %x, %x : f32

@@ -13,7 +13,7 @@ namespace memlint::programs {
 // One line each.
 inline const std::string allocate = "  %a = memref.alloc() : memref<4xf32>\n";
 inline const std::string use =
-    "  memref.copy %a, %p : memref<4xf32> to memref<4xf32>\n";
+    "  memref.copy %a, %a : memref<4xf32> to memref<4xf32>\n";
 inline const std::string release = "  memref.dealloc %a : memref<4xf32>\n";
 inline const std::string releaseArgument =
     "  memref.dealloc %p : memref<4xf32>\n";

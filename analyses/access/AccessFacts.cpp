@@ -1,0 +1,52 @@
+#include "analyses/access/AccessFacts.h"
+
+#include "analyses/access/ModelBuilder.h"
+
+using namespace mlir;
+using namespace memlint::access;
+
+namespace memlint {
+
+AccessFacts::AccessFacts(const BufferFacts &facts, uint64_t stackBudget)
+    : stackBudget(saturate(stackBudget)) {
+  ModelBuilder builder(facts, model, indices);
+  builder.build();
+  inputs = std::move(builder.inputs);
+  maySynchronise = builder.phase != 0;
+  stack = measureStack(model, this->stackBudget);
+  brokenBounds = findBrokenBounds(model, model.bounds);
+}
+
+ArrayRef<UnwrittenRead> AccessFacts::getUnwrittenReads() const {
+  if (!unwrittenReads)
+    unwrittenReads = findUnwrittenReads(model);
+  return *unwrittenReads;
+}
+
+ArrayRef<Conflict> AccessFacts::getRaces() const {
+  if (!races)
+    races = findRaces(model);
+  return *races;
+}
+
+Interval AccessFacts::getRange(Value integer) const {
+  std::optional<Linear> meaning = indices.find(integer);
+  return meaning ? model.getRange(*meaning) : Interval();
+}
+
+std::shared_ptr<const AccessSummary> AccessFacts::summarise() const {
+  DenseSet<Operation *> faulty;
+  for (const BrokenBound &fault : brokenBounds)
+    faulty.insert(fault.bound->op);
+  SmallVector<const Bound *> open;
+  for (const Bound &bound : model.bounds)
+    if (!inputs.empty() && !faulty.contains(bound.op))
+      open.push_back(&bound);
+  auto summary =
+      std::make_shared<Summary>(access::summarise(model, inputs, open));
+  summary->stackBytes = stack.sureBytes;
+  summary->maySynchronise = maySynchronise;
+  return summary;
+}
+
+} // namespace memlint

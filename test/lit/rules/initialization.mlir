@@ -1,0 +1,99 @@
+// RUN: %expect-faults
+
+func.func @padding(%in: memref<2x2xf32>, %out: memref<4x4xf32>) {
+  %padded = memref.alloca() : memref<4x4xf32>
+  %copy = memref.alloca() : memref<4x4xf32>
+  %inside = memref.subview %padded[1, 1] [2, 2] [1, 1] : memref<4x4xf32> to memref<2x2xf32, strided<[4, 1], offset: 5>>
+  memref.copy %in, %inside : memref<2x2xf32> to memref<2x2xf32, strided<[4, 1], offset: 5>>
+  memref.copy %padded, %copy : memref<4x4xf32> to memref<4x4xf32>
+  %fine = affine.load %copy[1, 2] : memref<4x4xf32>
+  vector.print %fine : f32
+  // CHECK: :[[#@LINE+2]]:{{.*}} warning: %copy is read where it has not been written
+  // CHECK: note: this copies it from
+  linalg.exp ins(%copy : memref<4x4xf32>) outs(%out : memref<4x4xf32>)
+  // CHECK: :[[#@LINE+1]]:{{.*}} warning: %padded is read where
+  memref.copy %padded, %out : memref<4x4xf32> to memref<4x4xf32>
+  return
+}
+
+func.func @overwritten(%out: memref<4xf32>, %x: f32) {
+  %empty = memref.alloca() : memref<4xf32>
+  memref.copy %empty, %out : memref<4xf32> to memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%out : memref<4xf32>)
+  return
+}
+
+func.func @one_branch(%c: i1, %x: f32) -> f32 {
+  %a = memref.alloca() : memref<f32>
+  scf.if %c {
+    memref.store %x, %a[] : memref<f32>
+  }
+  // CHECK: :[[#@LINE+2]]:{{.*}} warning: %a is read where
+  // CHECK: note: when %c is false,
+  %r = memref.load %a[] : memref<f32>
+  return %r : f32
+}
+
+func.func private @use(memref<4xf32>)
+func.func private @fill(%a: memref<?xf32>, %n: index, %x: f32) {
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xf32>
+  }
+  return
+}
+func.func @calls(%n: index, %x: f32) -> (f32, f32, f32) {
+  %unknown = memref.alloca() : memref<4xf32>
+  call @use(%unknown) : (memref<4xf32>) -> ()
+  %0 = affine.load %unknown[3] : memref<4xf32>
+  %a = memref.alloca(%n) : memref<?xf32>
+  %last = affine.apply affine_map<()[n] -> (n - 1)>()[%n]
+  call @fill(%a, %last, %x) : (memref<?xf32>, index, f32) -> ()
+  %1 = affine.load %a[0] : memref<?xf32>
+  // CHECK: :[[#@LINE+1]]:{{.*}} warning: %a is read where
+  %2 = memref.load %a[%last] : memref<?xf32>
+  return %0, %1, %2 : f32, f32, f32
+}
+
+// The old value is ignored, or chosen only once it is there.
+func.func @no_use(%in: memref<4xf32>, %x: f32) -> memref<f32> {
+  %c0 = arith.constant 0 : index
+  %sum = memref.alloc() : memref<f32>
+  affine.for %i = 0 to 4 {
+    %old = affine.load %sum[] : memref<f32>
+    %first = arith.cmpi eq, %i, %c0 : index
+    %start = arith.select %first, %x, %old : f32
+    %new = arith.addf %start, %x : f32
+    affine.store %new, %sum[] : memref<f32>
+  }
+  return %sum : memref<f32>
+}
+
+func.func @masked_tail(%n: index, %v: vector<8xf32>, %x: f32, %out: memref<?xf32>) {
+  %a = memref.alloca(%n) : memref<?xf32>
+  affine.for %i = 0 to %n step 8 {
+    vector.transfer_write %v, %a[%i] : vector<8xf32>, memref<?xf32>
+  }
+  affine.for %i = 0 to %n step 8 {
+    %w = vector.transfer_read %a[%i], %x : memref<?xf32>, vector<8xf32>
+    %s = arith.addf %w, %v : vector<8xf32>
+    vector.transfer_write %s, %out[%i] : vector<8xf32>, memref<?xf32>
+  }
+  return
+}
+
+// -----
+
+// CHECK: warning: %a is read before it is written, and so are 4 more buffers
+// CHECK: note: %e is read before it is written
+!t = memref<4xf32>
+func.func @never_filled(%out: !t) {
+  %a = memref.alloca() : !t
+  %b = memref.alloca() : !t
+  %c = memref.alloca() : !t
+  %d = memref.alloca() : !t
+  %e = memref.alloca() : !t
+  linalg.add ins(%a, %b : !t, !t) outs(%out : !t)
+  linalg.add ins(%c, %d : !t, !t) outs(%out : !t)
+  linalg.add ins(%a, %e : !t, !t) outs(%out : !t)
+  return
+}
