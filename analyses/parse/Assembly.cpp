@@ -1,5 +1,6 @@
 #include "analyses/parse/Assembly.h"
 
+#include "analyses/syntax/Tree.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 
@@ -157,6 +158,34 @@ void Assembler::addText(const Item &item, TextRange range,
 }
 
 } // namespace
+
+Assembly Assembly::withEdits(llvm::ArrayRef<TextEdit> edits) const {
+  Assembly edited{text.withEdits(edits), unitRange, hasElidedConstants};
+  for (const TextEdit &edit : edits) {
+    Offset growth = edit.text.size() - edit.range.size();
+    if (edit.range.begin < unitRange.begin)
+      edited.unitRange.begin += growth;
+    if (edit.range.begin <= unitRange.end)
+      edited.unitRange.end += growth;
+  }
+  return edited;
+}
+
+Assembly Assembly::withoutUndefinedLocations() const {
+  syntax::Tree tree(text.getText());
+  std::vector<TextEdit> edits;
+  Lexer lexer(text.getText());
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next()) {
+    if (!token.isWord("loc") || !lexer.peek().is(TokenKind::LeftParen))
+      continue;
+    lexer.next();
+    if (Token name = lexer.next();
+        name.mayBeAlias() && !tree.findAlias(name.text))
+      edits.push_back({name.range(), "unknown"});
+  }
+  return withEdits(edits);
+}
 
 Assembly assemble(const Layout &layout, const Unit &unit,
                   const Dependencies &dependencies,

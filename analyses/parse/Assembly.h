@@ -29,6 +29,10 @@ struct Assembly {
   /// Where the unit stands in it.
   TextRange unitRange;
   bool hasElidedConstants = false;
+
+  Assembly withEdits(llvm::ArrayRef<TextEdit> edits) const;
+  /// Each `loc(#name)` whose alias is not defined becomes `loc(unknown)`.
+  Assembly withoutUndefinedLocations() const;
 };
 
 Assembly assemble(const Layout &layout, const Unit &unit,

@@ -1,8 +1,10 @@
 #include "analyses/parse/ParserImpl.h"
+#include "analyses/syntax/Lexer.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -11,6 +13,30 @@ namespace memlint {
 
 bool isBytecode(StringRef bytes) {
   return mlir::isBytecode(llvm::MemoryBufferRef(bytes, ""));
+}
+
+/// The release that wrote the bytecode, if it says so and that is not ours.
+static std::optional<unsigned> findOtherProducer(StringRef bytecode) {
+  // The magic number and the format's version come first.
+  constexpr size_t producerOffset = 5;
+  StringRef producer = bytecode.substr(producerOffset);
+  unsigned release = 0;
+  if (!producer.consume_front("MLIR") || producer.consumeInteger(10, release) ||
+      release == LLVM_VERSION_MAJOR)
+    return std::nullopt;
+  return release;
+}
+
+/// Only an op's own definition can decode its properties.
+static bool hasUndecodedOp(ModuleOp module) {
+  return module
+      ->walk([](Operation *op) {
+        return !op->isRegistered() && op->getPropertiesAsAttribute() &&
+                       isUpstreamDialect(op->getName().getDialectNamespace())
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 llvm::Expected<std::string> Parser::convertFromBytecode(StringRef bytecode,
@@ -32,6 +58,12 @@ llvm::Expected<std::string> Parser::convertFromBytecode(StringRef bytecode,
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sourceManager,
       ParserConfig(context.get(), /*verifyAfterParse=*/false, &resources));
+  if (std::optional<unsigned> release = findOtherProducer(bytecode);
+      release && (!module || hasUndecodedOp(*module)))
+    return llvm::createStringError(
+        "MLIR %u wrote this bytecode, and MLIR %d cannot read it; print it as "
+        "text with the mlir-opt of MLIR %u",
+        *release, LLVM_VERSION_MAJOR, *release);
   if (!module)
     return error.take();
   OpPrintingFlags flags;

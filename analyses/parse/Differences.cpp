@@ -1,8 +1,10 @@
 #include "analyses/parse/Differences.h"
 
+#include "analyses/parse/TargetSpellings.h"
+#include "analyses/parse/TosaSpellings.h"
+#include "mlir/IR/BuiltinTypeInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using llvm::StringRef;
@@ -23,8 +25,19 @@ static std::optional<size_t> findTypes(const OpText &op) {
 }
 
 //===----------------------------------------------------------------------===//
-// bufferization, memref and tensor
+// affine, bufferization, memref and tensor
 //===----------------------------------------------------------------------===//
+
+static bool addDynamicBasis(OpEditor &editor) {
+  const OpText &op = editor.op;
+  size_t operands = op.statement.values.size();
+  if (!op.isGeneric() || operands < 2 ||
+      op.findAttribute("static_basis") < op.size())
+    return false;
+  std::vector basis(operands - 1, std::to_string(mlir::ShapedType::kDynamic));
+  return editor.addProperties(
+      "static_basis = array<i64: " + llvm::join(basis, ", ") + ">");
+}
 
 static bool renameToBuffer(OpEditor &editor) {
   return editor.rename("bufferization.to_buffer");
@@ -189,6 +202,12 @@ static bool renameToElementwise(OpEditor &editor) {
                     kind, llvm::join(maps, ", ")));
 }
 
+static bool hideWinogradSizes(OpEditor &editor) {
+  const OpText &op = editor.op;
+  return std::min(op.find("m"), op.findAttribute("m")) < op.size() &&
+         editor.makeOpaque();
+}
+
 static bool spellOutKind(OpEditor &editor) {
   return editor.op[1].is(Less) &&
          editor.insertBefore(1, " kind=#linalg.elementwise_kind");
@@ -220,6 +239,18 @@ static bool dropElementSuffix(OpEditor &editor) {
   return editor.rename(inserts ? "vector.insert" : "vector.extract");
 }
 
+static bool useDenseArray(OpEditor &editor) {
+  const OpText &op = editor.op;
+  for (StringRef key : {"mask", "mask_dim_sizes", "reduction_dims"})
+    if (size_t list = op.findAttribute(key) + 2; op[list].is(LeftSquare)) {
+      StringRef elements = op.getText(list + 1, op.skip(list) - 1);
+      return editor.replace(list, op.skip(list),
+                            (elements.empty() ? "array<i64" : "array<i64: ") +
+                                elements + ">");
+    }
+  return false;
+}
+
 static bool moveWarpToGpu(OpEditor &editor) {
   for (const syntax::Region &region : editor.op.statement.regions)
     for (const syntax::Block &block : region.blocks)
@@ -229,106 +260,6 @@ static bool moveWarpToGpu(OpEditor &editor) {
           editor.edits.push_back(
               {name.range(), name.is(String) ? "\"gpu.yield\"" : "gpu.yield"});
   return editor.rename("gpu.warp_execute_on_lane_0");
-}
-
-//===----------------------------------------------------------------------===//
-// gpu, llvm and rocdl
-//===----------------------------------------------------------------------===//
-
-static size_t findPrinted(const OpText &op) {
-  return op[2].is(LeftBrace) ? op.skip(2) : 2;
-}
-
-static bool addPrintfComma(OpEditor &editor) {
-  size_t first = findPrinted(editor.op);
-  return !editor.op.isGeneric() && editor.op[first].is(Value) &&
-         editor.insertBefore(first, ", ");
-}
-
-static bool hasPrintfComma(OpEditor &editor) {
-  return !editor.op.isGeneric() && editor.op[findPrinted(editor.op)].is(Comma);
-}
-
-/// MLIR 22's barrier orders every memory space, for the whole workgroup. The
-/// clauses stay as attributes, so that nothing takes it for that one.
-static bool moveBarrierClausesIn(OpEditor &editor) {
-  const OpText &op = editor.op;
-  llvm::SmallVector<std::string, 2> entries;
-  size_t end = 1;
-  if (op[end].isWord("memfence") && op[end + 1].is(LeftSquare)) {
-    size_t list = end + 1;
-    end = op.skip(list);
-    entries.push_back(("address_spaces = " + op.getText(list, end)).str());
-  }
-  if (op[end].isWord("scope") && op[end + 1].is(Less)) {
-    entries.push_back(("scope = \"" + op[end + 2].text + "\"").str());
-    end = op.skip(end + 1);
-  }
-  return !entries.empty() &&
-         editor.replaceWithEntries(1, end, llvm::join(entries, ", "));
-}
-
-static bool moveLeadDimensionIn(OpEditor &editor) {
-  const OpText &op = editor.op;
-  size_t key = op.find("leadDimension");
-  if (!op[key + 1].is(Number))
-    return false;
-  bool transposes = op[key + 2].isWord("transpose");
-  return editor.replaceWithEntries(key, key + 2 + transposes,
-                                   "leadDimension = " + op[key + 1].text +
-                                       " : index" +
-                                       (transposes ? ", transpose" : ""));
-}
-
-/// The mask guides the scheduler, and says nothing about memory.
-static bool dropSchedulingMask(OpEditor &editor) {
-  const OpText &op = editor.op;
-  size_t end = 2;
-  while (op[end].text == "|" && op[end + 1].is(Word))
-    end += 2;
-  return op[1].is(Word) && editor.replace(1, end, "0");
-}
-
-static bool renameToStepVector(OpEditor &editor) {
-  return editor.rename("llvm.intr.stepvector");
-}
-
-//===----------------------------------------------------------------------===//
-// tosa, whose ops never touch a buffer
-//===----------------------------------------------------------------------===//
-
-static bool renameTosaOp(OpEditor &editor) {
-  return editor.rename(editor.op[0].getName() == "tosa.int_div"
-                           ? "tosa.intdiv"
-                           : "tosa.reduce_product");
-}
-
-static bool renameTosaValue(OpEditor &editor) {
-  size_t key = editor.op.findAttribute("value");
-  return key < editor.op.size() && editor.replace(key, key + 1, "values");
-}
-
-/// MLIR 22 has only the generic form of `tosa.const`.
-static bool spellConstantGenerically(OpEditor &editor) {
-  const OpText &op = editor.op;
-  if (op.isGeneric())
-    return false;
-  if (op[1].isWord("values") && op[2].is(LeftParen))
-    editor.replaceWithEntries(1, op.skip(2),
-                              "values = " + op.getText(3, op.skip(2) - 1));
-  return editor.replace(0, 1, "\"tosa.const\"") && editor.insertAfter(0, "()");
-}
-
-/// Version 1.0 of TOSA turned many attributes into operands, and one back.
-static bool hideTosaDraft(OpEditor &editor) {
-  const OpText &op = editor.op;
-  StringRef name = op[0].getName().split('.').second;
-  if (name == "clamp")
-    return op.findAttribute("min_int") < op.size() && editor.makeOpaque();
-  size_t operands = llvm::StringSwitch<size_t>(name)
-                        .Cases({"matmul", "mul", "pad", "transpose"}, 2)
-                        .Default(name.contains("conv") ? 3 : 1);
-  return op.statement.values.size() == operands && editor.makeOpaque();
 }
 
 llvm::ArrayRef<Difference> getDifferences() {
@@ -356,6 +287,19 @@ llvm::ArrayRef<Difference> getDifferences() {
        "linalg.elemwise_unary linalg.elemwise_binary",
        {V19, V20},
        renameToElementwise},
+      {"winograd-sizes",
+       "linalg.winograd_filter_transform linalg.winograd_input_transform "
+       "linalg.winograd_output_transform",
+       {V19, V20},
+       hideWinogradSizes},
+      {"dynamic-basis",
+       "affine.delinearize_index",
+       {V19, V19},
+       addDynamicBasis},
+      {"vector-lists",
+       "vector.constant_mask vector.multi_reduction vector.shuffle",
+       {V19, V19},
+       useDenseArray},
       {"splat", "vector.splat", {V19, V21}, renameToBroadcast},
       {"vector-element",
        "vector.extractelement vector.insertelement",
@@ -376,6 +320,76 @@ llvm::ArrayRef<Difference> getDifferences() {
        "llvm.intr.experimental.stepvector",
        {V19, V19},
        renameToStepVector},
+      {"operand-bundles",
+       "llvm.call llvm.call_intrinsic llvm.intr.assume llvm.invoke",
+       {V19, V19},
+       addEmptyBundles},
+      {"lifetime-size",
+       "llvm.intr.lifetime.start llvm.intr.lifetime.end",
+       {V19, V21},
+       dropLifetimeSize},
+      {"structors",
+       "llvm.mlir.global_ctors llvm.mlir.global_dtors",
+       {V19, V20},
+       hideStructorsWithoutData},
+      {"pointer-vector", pointerVectorType, {V19, V20}, useBuiltinVectors},
+      {"nvvm-shared",
+       "nvvm.cp.async.mbarrier.arrive.shared nvvm.mbarrier.arrive.shared "
+       "nvvm.mbarrier.arrive.expect_tx.shared nvvm.mbarrier.init.shared "
+       "nvvm.mbarrier.arrive.nocomplete.shared nvvm.mbarrier.inval.shared "
+       "nvvm.mbarrier.test.wait.shared nvvm.mbarrier.try_wait.parity.shared "
+       "nvvm.prefetch.tensormap",
+       {V19, V21},
+       makeOpaque},
+      {"ballot-and-wait",
+       "nvvm.vote.ballot.sync rocdl.waitcnt",
+       {V19, V20},
+       makeOpaque},
+      {"vector-tiles",
+       "amx.tile_load amx.tile_mulf amx.tile_muli amx.tile_store amx.tile_zero",
+       {V19, V19},
+       hideVectorTiles},
+      {"tile-operands",
+       "amx.tile_load amx.tile_store",
+       {V20, V21},
+       groupTileOperands},
+      {"variable-type",
+       "acc.attach acc.cache acc.copyin acc.copyout acc.create "
+       "acc.declare_device_resident acc.declare_link acc.deviceptr "
+       "acc.firstprivate acc.getdeviceptr acc.nocreate acc.present acc.private "
+       "acc.reduction acc.update_device acc.update_host acc.use_device",
+       {V19, V19},
+       addVariableType},
+      {"recipe-clauses",
+       "acc.loop acc.parallel acc.serial",
+       {V19, V21},
+       hideRecipeClauses},
+      {"without-recipe",
+       "acc.firstprivate acc.private acc.reduction",
+       {V19, V21},
+       hideWithoutRecipe},
+      {"reduction-regions",
+       "acc.reduction.recipe omp.declare_reduction",
+       {V19, V21},
+       addReductionRegions},
+      {"wrapper-terminator",
+       "omp.distribute omp.simd omp.taskloop omp.wsloop",
+       {V19, V19},
+       dropWrapperTerminator},
+      {"omp-operand-groups",
+       "omp.distribute omp.sections omp.simd omp.single omp.target omp.task "
+       "omp.taskloop omp.teams omp.wsloop",
+       {V19, V19},
+       hideFewerOperandGroups},
+      {"device-operand-groups",
+       "acc.kernels acc.loop nvvm.barrier",
+       {V19, V21},
+       hideFewerOperandGroups},
+      {"tosa-modes",
+       "tosa.apply_scale tosa.argmax tosa.clamp tosa.max_pool2d tosa.maximum "
+       "tosa.minimum tosa.reduce_max tosa.reduce_min tosa.rescale tosa.resize",
+       {V20, V21},
+       spellOutTosaModes},
       {"tosa-names", "tosa.int_div tosa.reduce_prod", {V19, V20}, renameTosaOp},
       {"tosa-value",
        "tosa.const tosa.const_shape",

@@ -8,6 +8,9 @@
 
 namespace memlint {
 
+/// Stands for the name of any op whose text may hold this type.
+constexpr llvm::StringLiteral pointerVectorType = "!llvm.vec";
+
 struct Difference {
   /// Names its sample in test/cases/spellings.
   llvm::StringRef id;

@@ -18,6 +18,7 @@ llvm::ArrayRef<MessageFragment> getMessageFragments() {
       {WrongKind, "invalid kind of"},
       {UndefinedValue, "use of undeclared SSA value name", true},
       {UndefinedBlock, "reference to an undefined block", true},
+      {UndefinedLocation, "location alias was never defined"},
       {DifferentType, "different type"},
       {MisreadType, "multiple memory spaces"},
       {MisreadType, "memory space to be last"},

@@ -21,6 +21,7 @@ enum class Complaint {
   WrongKind,
   UndefinedValue,
   UndefinedBlock,
+  UndefinedLocation,
   DifferentType,
   /// An unknown layout passes for a memory space, unless a real one follows,
   /// and a `dense` constant takes an unknown element type for a string.

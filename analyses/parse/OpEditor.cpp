@@ -25,8 +25,8 @@ static TypeText takeApart(StringRef type) {
   for (; !token.is(End) && !(brackets.empty() && token.is(Comma, Greater));
        token = lexer.next())
     brackets.add(token.kind);
-  return {rest.drop_back(element.size()), element.take_front(token.begin),
-          true};
+  return {rest.drop_back(element.size()), element.take_front(token.begin), true,
+          kind == "vector"};
 }
 
 TypeText OpEditor::readType(size_t index) const {
@@ -68,6 +68,16 @@ bool OpEditor::replaceWithEntries(size_t begin, size_t end,
     return replace(begin, end, "{" + entries + "}");
   return replace(begin, end + 1,
                  "{" + entries + (op[end + 1].is(RightBrace) ? "" : ", "));
+}
+
+bool OpEditor::addProperties(const llvm::Twine &entries) {
+  size_t list = op.skip(1);
+  if (op[list].is(LeftSquare))
+    list = op.skip(list);
+  if (op[list].text != "<")
+    return insertAfter(list - 1, " <{" + entries + "}>");
+  return insertAfter(list + 1,
+                     entries + (op[list + 2].is(RightBrace) ? "" : ", "));
 }
 
 bool OpEditor::rename(const llvm::Twine &name) {

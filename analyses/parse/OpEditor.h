@@ -14,6 +14,7 @@ struct TypeText {
   llvm::StringRef shape;
   llvm::StringRef element;
   bool isShaped = false;
+  bool isVector = false;
 
   size_t getRank() const { return shape.count('x'); }
 };
@@ -41,6 +42,8 @@ public:
   bool insertAfter(size_t index, const llvm::Twine &text);
   /// Replaces the tokens with a dictionary, or adds to one that follows them.
   bool replaceWithEntries(size_t begin, size_t end, const llvm::Twine &entries);
+  /// For the generic form.
+  bool addProperties(const llvm::Twine &entries);
   bool rename(const llvm::Twine &name);
   /// For an op that MLIR 22 has no match for.
   bool makeOpaque();

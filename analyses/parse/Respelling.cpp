@@ -29,6 +29,7 @@ private:
   const Assembly &assembly;
   const ParseSettings &settings;
   syntax::Tree tree;
+  bool mayHavePointerVectors = tree.getText().contains("vec<");
   std::shared_ptr<mlir::MLIRContext> context;
   StatementProbe probe;
   InherentAttributes attributes;
@@ -69,6 +70,8 @@ bool Respeller::applyTable(const Statement &statement, llvm::StringRef name) {
 void Respeller::visit(const Statement &statement) {
   Token token = tree.getName(statement);
   llvm::StringRef name = token.getName();
+  if (mayHavePointerVectors)
+    applyTable(statement, pointerVectorType);
   if (!token.is(TokenKind::Word, TokenKind::String) ||
       applyTable(statement, name))
     return;
@@ -90,19 +93,8 @@ void Respeller::visit(const Statement &statement) {
 
 Respelling Respeller::run() {
   tree.walk([&](const Statement &each, const Statement *) { visit(each); });
-  if (edits.empty())
-    return std::move(result);
-  auto edited = std::make_shared<Assembly>(assembly.text.withEdits(edits),
-                                           assembly.unitRange,
-                                           assembly.hasElidedConstants);
-  for (const TextEdit &edit : edits) {
-    Offset growth = edit.text.size() - edit.range.size();
-    if (edit.range.begin < assembly.unitRange.begin)
-      edited->unitRange.begin += growth;
-    if (edit.range.begin <= assembly.unitRange.end)
-      edited->unitRange.end += growth;
-  }
-  result.assembly = std::move(edited);
+  if (!edits.empty())
+    result.assembly = std::make_shared<Assembly>(assembly.withEdits(edits));
   return std::move(result);
 }
 

@@ -105,6 +105,9 @@ private:
   bool hasBareScopes = false;
   bool keepsConstants = false;
   bool areSurroundingsChecked = false;
+  /// Text that is cut out of a file lacks all its locations. The first gets
+  /// the error, and the unit is then read without them.
+  std::optional<Finding> undefinedLocation;
   std::unique_ptr<Attempt> attempt;
   std::vector<Sighting> sightings;
   /// The unit's large constants that are in the assembly.
@@ -123,11 +126,13 @@ void UnitParser::build() {
     newConstants.push_back(constant.hash);
     return false;
   };
+  Assembly assembly =
+      assemble(layout, unit, dependencies,
+               {.hasBareScopes = hasBareScopes, .elides = elides});
+  if (undefinedLocation)
+    assembly = assembly.withoutUndefinedLocations();
   attempt = std::make_unique<Attempt>(
-      std::make_shared<const Assembly>(
-          assemble(layout, unit, dependencies,
-                   {.hasBareScopes = hasBareScopes, .elides = elides})),
-      parser.contexts);
+      std::make_shared<const Assembly>(std::move(assembly)), parser.contexts);
   result = {};
   if (respells)
     applyRespelling();
@@ -328,6 +333,12 @@ bool UnitParser::handleParseErrors(Reading &reading) {
            "it uses an alias whose definition has an error");
     return false;
   }
+  if (!undefinedLocation &&
+      says(first.message.text, Complaint::UndefinedLocation)) {
+    undefinedLocation = placeError(parsed, Code::ParseError, first);
+    build();
+    return true;
+  }
   if (!recover(parsed, Code::ParseError, first)) {
     // After a hidden op, an error that cannot be hidden may only follow from
     // it.
@@ -395,6 +406,8 @@ ParseResult UnitParser::run() {
   if (rounds == 0)
     skip(Lexer(text.text).next().range(),
          "too many of its ops cannot be read, one after the other");
+  if (undefinedLocation)
+    result.findings.push_back(std::move(*undefinedLocation));
   llvm::stable_sort(result.findings,
                     [](const Finding &lhs, const Finding &rhs) {
                       return lhs.range.begin < rhs.range.begin;

@@ -18,6 +18,20 @@ static std::string removeColours(StringRef line) {
   return plain;
 }
 
+/// The first line of what LLVM, libc, Python or a shell prints for a crash.
+static bool startsCrash(StringRef line) {
+  return llvm::any_of(std::array{"PLEASE submit a bug report", "Stack dump",
+                                 "LLVM ERROR: ", "UNREACHABLE executed",
+                                 "Assertion failed: ", "terminate called ",
+                                 "Traceback (most recent call last)",
+                                 "Segmentation fault", "Aborted"},
+                      [&](StringRef start) { return line.starts_with(start); });
+}
+
+static bool isSeverity(StringRef word) {
+  return llvm::is_contained({"error", "warning", "remark", "note"}, word);
+}
+
 LogKind classifyLogLine(StringRef text, Offset position, Offset &reach) {
   constexpr size_t maxPlaceBytes = 512;
   StringRef line = text.substr(position, maxPlaceBytes);
@@ -30,16 +44,21 @@ LogKind classifyLogLine(StringRef text, Offset position, Offset &reach) {
 
   line = line.take_front(line.find_first_of("\r\n{@"));
   reach = std::max<Offset>(reach, position + line.size());
-  if (line.starts_with("===-----") || line.starts_with("Pass Manager with "))
+  if (line.starts_with("===-----") || line.starts_with("Pass Manager with ") ||
+      line.starts_with("Operations encountered:"))
     return LogKind::Report;
+  if (startsCrash(line))
+    return LogKind::Message;
   if (!line.contains(": "))
     return LogKind::None;
-  // `place: error: message`
+  // `place: error: message`, where the place may be missing.
   std::string plain = removeColours(line);
   auto [place, rest] = StringRef(plain).split(": ");
-  bool isMessage = !place.contains("//") && rest.contains(": ") &&
-                   llvm::is_contained({"error", "warning", "remark", "note"},
-                                      rest.split(": ").first);
+  bool isMessage =
+      isSeverity(place) ||
+      (!place.contains("//") &&
+       ((rest.contains(": ") && isSeverity(rest.split(": ").first)) ||
+        rest.contains(": Assertion `")));
   return isMessage ? LogKind::Message : LogKind::None;
 }
 

@@ -1,5 +1,5 @@
 // What a compiler writes to stderr beside its IR dumps: messages with their
-// excerpts, and the pass manager's reports.
+// excerpts, the traces of crashes, and the pass manager's reports.
 
 #ifndef MEMLINT_ANALYSES_SYNTAX_LOGS_H
 #define MEMLINT_ANALYSES_SYNTAX_LOGS_H

@@ -119,6 +119,13 @@ class Versions(Reading):
         fixed = self.run_tool("fix", "-", stdin=function(ALLOC + fill + USE)).out
         self.assertEqual(fixed, function(ALLOC + fill + USE + FREE))
 
+    def test_bytecode_that_cannot_be_read_names_its_release(self):
+        older = self.compile(CLEAN, "--emit-bytecode").replace(b"MLIR22", b"MLIR20", 1)
+        self.assertEqual(self.check(self.write("a.mlirbc", older)), [])
+        for broken in (older[:-9], older.replace(b"\0alloc\0", b"\0alloq\0")):
+            path = self.write("a.mlirbc", broken)
+            self.assert_fails(["check", path], "with the mlir-opt of MLIR 20")
+
     def test_a_respelt_op_keeps_its_effects(self):
         use = "  %x = memref.load %a[%i] alignment(4) : memref<4xf32>\n"
         text = function("  %i = arith.constant 0 : index\n" + ALLOC + FREE + use)
@@ -160,6 +167,10 @@ class Logs(Reading):
                         ["double-free"] * (1 + len(dumps)),
                     )
 
+    def test_the_count_of_ops_is_skipped(self):
+        log = self.compile(DOUBLE_FREE, "--print-op-stats")
+        self.assertEqual([code for code, _ in self.faults(log)], ["double-free"])
+
     def test_ir_that_a_message_quotes_is_not_read(self):
         dump = "// -----// IR Dump After CSE (cse) //----- //\n" + CLEAN
         message = self.compile("func.func @f() attributes {sym_visibility = 1} {\n}")
@@ -172,6 +183,24 @@ class Logs(Reading):
         self.assertEqual(
             self.faults(log + DOUBLE_FREE), [("double-free", log.count("\n") + 5)]
         )
+
+    def test_a_crash_and_a_message_with_no_place_are_skipped(self):
+        dump = "// -----// IR Dump Before CSE (cse) //----- //\n" + CLEAN
+        for message in (
+            "error: the pipeline failed",
+            "LLVM ERROR: out of memory",
+            "opt: a.cpp:3: void f(Op *): Assertion `op != nullptr' failed.",
+            "PLEASE submit a bug report to https://example.org/\nStack dump:\n"
+            "0.\tProgram arguments: opt a.mlir\n #0 0x7f f(int) (/lib/a.so+0x1)",
+            'Traceback (most recent call last):\n  File "a.py", line 1, in <module>',
+            "Segmentation fault (core dumped)",
+        ):
+            log = f"{dump}{message}\n"
+            with self.subTest(message):
+                self.assertEqual(
+                    self.faults(log + DOUBLE_FREE),
+                    [("double-free", log.count("\n") + 5)],
+                )
 
     def test_a_message_outside_a_log_is_an_error_and_hides_nothing(self):
         text = "a.mlir:1:1: error: oops\n" + DOUBLE_FREE

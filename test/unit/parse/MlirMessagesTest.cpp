@@ -26,6 +26,8 @@ const std::map<StringRef, StringRef> samples = {
     {"invalid kind of", "%b = memref.load %t[%n] : !my.t"},
     {"use of undeclared SSA value name", "%b = arith.negf %no : f32"},
     {"reference to an undefined block", "cf.br ^no"},
+    {"location alias was never defined",
+     "memref.dealloc %a : memref<4xf32> loc(#no)"},
     {"different type", "%b = arith.negf %x : f64"},
     {"multiple memory spaces", "%b = memref.alloc() : memref<4xi8, 1, 2>"},
     {"memory space to be last",

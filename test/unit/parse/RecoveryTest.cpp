@@ -63,6 +63,8 @@ TEST(Recovery, OneBadOpCostsOneOp) {
         "call @nowhere() : () -> ()",
         "scf.for %i = %n to { arith.addi %i, %n : index }",
         "%x = scf.if %c -> i1 { scf.yeld %c : i1 } else { scf.yield %c : i1 }",
+        "%x = arith.constant true loc(#nowhere)",
+        "%x = arith.constant true;",
         "my.op(%n : index"}) {
     ParsedFile parsed = parseLines(line);
     EXPECT_THAT(parsed.findings,
@@ -97,6 +99,16 @@ TEST(Recovery, OneBadValueIsNotReportedAtEveryUse) {
       parseLines(repeat("%x{0} = arith.addi %n, %n : i8", 200));
   EXPECT_THAT(mistyped.findings, SizeIs(3));
   EXPECT_TRUE(keepsTheRest(mistyped));
+}
+
+TEST(Recovery, UndefinedLocationsGetOneErrorAndHideNothing) {
+  ParsedFile parsed(
+      "func.func @f(%n: index loc(#a)) {\n" +
+      repeat("%x{0} = memref.alloc() : memref<f32> loc(#l{0})", 200) +
+      "memref.oops\n  return loc(#b)\n} loc(#c)");
+  EXPECT_THAT(parsed.findings, ElementsAre(HasSubstr("never defined"),
+                                           HasSubstr("memref.oops")));
+  EXPECT_TRUE(parsed.findOp("memref.alloc"));
 }
 
 TEST(Recovery, AnyNumberOfOpsMayNeedAMissingDialect) {

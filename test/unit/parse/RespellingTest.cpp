@@ -10,7 +10,6 @@ namespace memlint {
 namespace {
 
 using llvm::StringRef;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
@@ -57,7 +56,10 @@ TEST_P(Row, IsReadUnderItsReleasesAndNoOthers) {
   if (GetParam().releases.contains(nativeRelease))
     EXPECT_THAT(findings, IsEmpty());
   else
-    EXPECT_THAT(findings, ElementsAre(HasSubstr("is in the spelling of MLIR")));
+    EXPECT_THAT(
+        findings,
+        testing::AllOf(Not(IsEmpty()),
+                       testing::Each(HasSubstr("is in the spelling of MLIR"))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Differences, Row,
