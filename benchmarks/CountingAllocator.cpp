@@ -31,6 +31,9 @@ extern "C" void _mlir_memref_to_llvm_free(void *block) {
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 extern "C" void measure(float (*program)(), int runs) {
+  // The heap stays warm: no run pays for fresh pages that another does not.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   for (int run = 0; run < runs; ++run) {
     mallocs = 0;
     peakBytes = liveBytes;

@@ -40,6 +40,10 @@ def bufferize(mlir_opt: Path, text: str) -> str:
     return run(mlir_opt, get_pipeline(text), text=text).require()
 
 
+def add_up(entries: list[dict[str, int]], key: str) -> int:
+    return sum(entry[key] for entry in entries)
+
+
 def measure(tool: Path, mlir_opt: Path, path: Path) -> list[str]:
     """Prints the model's row, and returns what is wrong with it."""
     before = bufferize(mlir_opt, path.read_text())
@@ -61,17 +65,26 @@ def measure(tool: Path, mlir_opt: Path, path: Path) -> list[str]:
         if skipped["name"] not in returned and "by return" not in skipped["reason"]
     ]
     allocs = [len(ALLOC.findall(text)) for text in (before, after)]
-    if allocs[1] != len(plan["arenas"]) + len(plan["skipped"]):
+    banks = sum(len(arena["banks"]) for arena in plan["arenas"])
+    if allocs[1] != banks + len(plan["skipped"]):
         problems.append(f"{allocs[1]} allocs are left")
-    peak, size, bound = (
-        sum(arena[key] for arena in plan["arenas"])
-        for key in ("currentPeakBytes", "bytes", "lowerBound")
-    )
+    size, bound = (add_up(plan["arenas"], key) for key in ("bytes", "lowerBound"))
     if not 0 < size <= 1.01 * bound:
         problems.append("the arena is not within 1% of the bound")
 
-    figures = (f"{figure:,}" for figure in (*allocs, peak, size, bound))
-    print_row(path.stem, *figures, f"{fix.cpu_seconds:.2f}")
+    fast = run(tool, "plan", "--format=json", "--banks=fast", text=before).parse()
+    in_place = run(tool, "fix", "--apply=in-place", text=before).require()
+    reused = run(tool, "plan", "--format=json", text=in_place).parse()
+    figures = (
+        allocs[0],
+        add_up(plan["programs"], "peakBytes"),
+        add_up(plan["programs"], "plannedBytes"),
+        size,
+        banks,
+        add_up(fast["arenas"], "bytes"),
+        add_up(reused["arenas"], "bytes"),
+    )
+    print_row(path.stem, *(f"{n:,}" for n in figures), f"{fix.cpu_seconds:.2f}")
     return [f"{path.name}: {problem}" for problem in problems]
 
 
@@ -80,7 +93,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     print_header(
-        "Model", "Allocs", "Left", "Peak before", "Arena", "Lower bound", "Seconds"
+        "Model", "Allocs", "As written", "Planned", "Arena", "Banks", "`fast`", "`in-place`", "Seconds"
     )
     problems = []
     for path in find_files(options.folder, "*.mlir"):

@@ -7,6 +7,14 @@
 
 namespace memlint {
 
+/// Why a buffer that is made where this one is cannot share an allocation.
+std::optional<Obstacle> findPlaceObstacle(const BufferFacts &facts,
+                                          const Buffer &buffer);
+
+/// Why an alloc's type or place keeps it from being a view of an arena.
+std::optional<Obstacle> findSlotObstacle(const BufferFacts &facts,
+                                         const Buffer &buffer);
+
 class ArenaEligibility {
 public:
   explicit ArenaEligibility(const BufferFacts &facts) : facts(facts) {}

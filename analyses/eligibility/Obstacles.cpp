@@ -60,7 +60,14 @@ std::optional<Obstacle> findLifetimeObstacle(const BufferFacts &facts,
     return because("comes from " + quote(buffer.op));
   if (facts.model.isScratch(buffer.value))
     return because("is scratch space of a dealloc helper");
+  return findUseObstacle(facts, buffer, mayEscape);
+}
 
+std::optional<Obstacle> findUseObstacle(const BufferFacts &facts,
+                                        const Buffer &buffer, bool mayEscape) {
+  auto because = [&](std::string reason, Operation *op = nullptr) {
+    return Obstacle{std::move(reason), &buffer, op ? op : buffer.op};
+  };
   const Reach &reach = buffer.reach;
   const BufferVerdict &verdict = facts.getVerdict(buffer);
   if (verdict.hasError)
@@ -164,14 +171,19 @@ std::optional<Obstacle> findFreeObstacle(const BufferFacts &facts,
   return std::nullopt;
 }
 
-std::optional<Obstacle> findSizeObstacle(const Buffer &buffer) {
+std::optional<Obstacle> findSizeObstacle(const Buffer &buffer,
+                                         bool mayBeBounded) {
   auto because = [&](std::string reason) {
     return Obstacle{std::move(reason), &buffer, buffer.op};
   };
   auto type = cast<MemRefType>(buffer.value.getType());
-  if (!type.hasStaticShape())
+  unsigned dynamicSizes = type.getNumDynamicDims();
+  if (dynamicSizes != 0 || mayBeBounded)
+    type = mayBeBounded ? getBoundedType(buffer.value) : MemRefType();
+  if (!type)
     return because("has a dynamic shape");
-  if (buffer.op->getNumOperands() != 0)
+  if (hasRole(buffer.op, Role::Alloc) &&
+      buffer.op->getNumOperands() != dynamicSizes)
     return because("has symbol operands");
   // It stands where a memory space does, but it may be a layout.
   if (Attribute space = type.getMemorySpace();
@@ -181,7 +193,7 @@ std::optional<Obstacle> findSizeObstacle(const Buffer &buffer) {
     return because("has a layout without static strides");
   if (!hasKnownSize(type.getElementType()))
     return because("has an element type of unknown size");
-  if (!getByteSize(type))
+  if (!getByteSize(type, buffer.op))
     return because("has a size that overflows 64 bits");
   return std::nullopt;
 }

@@ -24,8 +24,14 @@ std::optional<Obstacle> findLifetimeObstacle(const BufferFacts &facts,
                                              const Buffer &buffer,
                                              bool mayEscape = false);
 
-/// Why the size of a `memref.alloc` is not a known constant.
-std::optional<Obstacle> findSizeObstacle(const Buffer &buffer);
+/// The part of that which does not depend on what makes the buffer.
+std::optional<Obstacle> findUseObstacle(const BufferFacts &facts,
+                                        const Buffer &buffer, bool mayEscape);
+
+/// Why the size of a `memref.alloc` is not a known constant. `mayBeBounded`
+/// accepts a dynamic size that has an upper bound.
+std::optional<Obstacle> findSizeObstacle(const Buffer &buffer,
+                                         bool mayBeBounded = false);
 
 /// Why one of the group's frees cannot be deleted.
 std::optional<Obstacle> findFreeObstacle(const BufferFacts &facts,

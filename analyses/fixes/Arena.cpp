@@ -4,13 +4,11 @@
 // memref.dealloc %a : T          ...
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
-#include "analyses/fixes/CapacityError.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
-#include "analyses/model/Sizes.h"
+#include "analyses/fixes/ArenaText.h"
 #include "analyses/plan/ArenaLayout.h"
 #include "analyses/plan/Pools.h"
-#include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -18,10 +16,6 @@
 using namespace mlir;
 
 namespace memlint::fixes {
-
-static Region &getBody(const BufferFacts &facts) {
-  return facts.getRoot()->getRegion(0);
-}
 
 static std::string findModeObstacle(const BufferFacts &facts,
                                     const FixContext &context,
@@ -44,67 +38,62 @@ static std::string findModeObstacle(const BufferFacts &facts,
   return "argument 0 is not a rank-1 i8 memref in the buffers' memory space";
 }
 
-static void replaceWithView(Editor &editor, const Buffer &buffer,
-                            const std::string &view) {
-  auto type = cast<MemRefType>(buffer.value.getType());
-  std::string written = editor.getType(buffer.value);
-  std::string attributes = Editor::getAttributes(buffer.op);
-  auto makeView = [&](StringRef extra, StringRef result) {
-    auto [operands, arenaType] = StringRef(view).split(" : ");
-    return (operands + extra + " : " + arenaType + " to " + result).str();
-  };
-  if (type.getLayout().isIdentity())
-    return editor.rewrite(buffer.op, makeView(attributes, written));
-
-  std::string plain =
-      debugString(MemRefType(MemRefType::Builder(type).setLayout({})));
-  std::string name = editor.reserveName("%view", buffer.value);
-  editor.insertBefore(buffer.op, {name + " = " + makeView("", plain)});
-  editor.rewrite(buffer.op, llvm::formatv("memref.cast {0}{1} : {2} to {3}",
-                                          name, attributes, plain, written));
+/// From where the buffer is overwritten up to `next`, its uses go to a new
+/// view.
+static void takeOver(Editor &editor, const Slot &slot, Operation *next,
+                     const ArenaValue &bank, StringRef offset) {
+  Value value = slot.buffer->value;
+  std::string name = editor.reserveName("%again", value);
+  editor.insertBefore(
+      slot.overwrite,
+      {name + " = " + formatView(editor, *slot.buffer, bank, offset)});
+  editor.rename(value, name,
+                {editor.analysis.getRange(slot.overwrite).begin,
+                 next ? editor.analysis.getRange(next).begin
+                      : Offset(editor.unit.getText().size())});
 }
 
 static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   const BufferFacts &facts = editor.facts;
   const PlanOptions &options = editor.context.options.plan;
-  auto [requests, plan, alignment] = layOut(facts, members, options);
-  if (plan.fit != packing::Fit::Fits)
-    return llvm::make_error<CapacityError>(llvm::formatv(
-        "{0} in {1} bytes; the best takes {2}",
-        plan.fit == packing::Fit::Impossible ? "no plan fits"
-                                             : "no plan was found that fits",
-        options.budget.get(getSpaceName(members.memorySpace)).value_or(0),
-        plan.height));
+  auto [slots, requests, plan, sizes, alignment] =
+      layOut(facts, members, options);
+  if (llvm::Error error =
+          checkFit(plan, options.budget.get(getSpaceName(members.memorySpace))))
+    return error;
+  if (options.mode == ArenaMode::Global && plan.height > maxGlobalBytes)
+    return refuse("a global of 2 GiB or more may not link");
 
-  std::string prefix = editor.reserveName("%arena"), name = prefix;
-  std::string type = formatFlatType(plan.height, "i8", members.memorySpace);
-  Lines setUp;
+  std::string prefix = editor.reserveName("%arena");
   Value argument = options.mode == ArenaMode::Arg
                        ? findArenaArgument(facts, members.memorySpace)
                        : Value();
-  if (argument) {
-    if (std::optional<uint64_t> size = getByteSize(argument);
-        size && *size < plan.height)
-      return refuse(
-          llvm::formatv("argument 0 has {0} bytes, and the arena needs {1}",
-                        *size, plan.height));
-    if (std::string obstacle =
-            editor.context.findObstacleInCallers(plan.height, alignment);
-        !obstacle.empty())
-      return refuse(obstacle);
-    name = editor.getName(argument);
-    type = editor.getType(argument);
-  } else if (options.mode == ArenaMode::Global) {
-    if (plan.height > maxGlobalBytes)
-      return refuse("a global of 2 GiB or more may not link");
-    setUp.push_back(name + " = " +
-                    declareGlobal(editor, "global_arena", type, alignment));
-  } else {
-    setUp.push_back(
-        llvm::formatv("{0} = memref.alloc() {{alignment = {1} : i64} : {2}",
-                      name, alignment, type));
+  Lines setUp;
+  std::vector<ArenaValue> banks;
+  std::vector<uint64_t> starts = {0};
+  for (uint64_t size : sizes) {
+    starts.push_back(starts.back() + size);
+    if (argument) {
+      if (std::string obstacle =
+              findObstacleToArgument(editor, argument, size, alignment);
+          !obstacle.empty())
+        return refuse(obstacle);
+      banks.push_back({editor.getName(argument), editor.getType(argument)});
+      continue;
+    }
+    banks.push_back({sizes.size() == 1
+                         ? prefix
+                         : prefix + "_bank_" + std::to_string(banks.size()),
+                     formatFlatType(size, "i8", members.memorySpace)});
+    llvm::Expected<std::string> op =
+        makeArena(editor, banks.back().type, size, alignment);
+    if (!op)
+      return op.takeError();
+    setUp.push_back(banks.back().name + " = " + *op);
   }
 
+  for (auto [slot, offset] : llvm::zip(slots, plan.offsets))
+    offset -= starts[slot.bank];
   std::set<uint64_t> offsets(plan.offsets.begin(), plan.offsets.end());
   for (uint64_t offset : offsets)
     setUp.push_back(llvm::formatv("{0}_at_{1} = arith.constant {1} : index",
@@ -112,26 +101,25 @@ static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   editor.insertBefore(findArenaStart(facts, members), setUp);
 
   llvm::SetVector<const Group *> groups;
-  for (auto [buffer, offset] : llvm::zip(members.buffers, plan.offsets)) {
-    replaceWithView(editor, *buffer,
-                    llvm::formatv("memref.view {0}[{1}_at_{2}][] : {3}", name,
-                                  prefix, offset, type));
-    groups.insert(&facts.aliases.getGroup(*buffer));
+  for (auto [index, slot] : llvm::enumerate(slots)) {
+    std::string offset = prefix + "_at_" + std::to_string(plan.offsets[index]);
+    if (slot.overwrite)
+      takeOver(editor, slot,
+               index + 1 < slots.size() ? slots[index + 1].overwrite : nullptr,
+               banks[slot.bank], offset);
+    else
+      replaceWithView(editor, *slot.buffer, banks[slot.bank], offset);
+    groups.insert(&facts.aliases.getGroup(*slot.buffer));
   }
   for (const Group *group : groups)
     editor.eraseFrees(group->frees);
 
-  if (argument || options.mode == ArenaMode::Global ||
-      llvm::none_of(members.buffers, [](const Buffer *buffer) {
+  if (!argument && options.mode != ArenaMode::Global &&
+      llvm::any_of(members.buffers, [](const Buffer *buffer) {
         return needsFree(*buffer) || buffer->reach.free;
       }))
-    return llvm::Error::success();
-  for (Block &block : getBody(facts))
-    if (facts.timeline.isReachable(&block.back()) &&
-        block.getNumSuccessors() == 0 && !facts.model.isDeadEnd(&block.back()))
-      editor.insertBefore(
-          &block.back(),
-          {llvm::formatv("memref.dealloc {0} : {1}", name, type)});
+    for (const ArenaValue &bank : banks)
+      freeArena(editor, bank);
   return llvm::Error::success();
 }
 

@@ -148,8 +148,33 @@ std::optional<int64_t> getUpperBound(OpFoldResult index) {
       /*closedUB=*/true);
 }
 
+/// A clone is allocated with no gaps, and then cast to its type.
+static MemRefType getBoundedCloneType(Operation *clone, MemRefType type) {
+  if (auto layout = dyn_cast<StridedLayoutAttr>(type.getLayout());
+      layout && ShapedType::isDynamic(layout.getOffset()) &&
+      llvm::all_of(layout.getStrides(), ShapedType::isDynamic))
+    type = MemRefType::Builder(type).setLayout({});
+  if (type.hasStaticShape())
+    return type;
+  // In a graph region, a cast can be its own source.
+  constexpr unsigned maxSteps = 16;
+  unsigned steps = 0;
+  Value source = clone->getOperand(0);
+  while (hasRole(source.getDefiningOp(), Role::Cast, Role::Clone) &&
+         steps++ < maxSteps)
+    source = source.getDefiningOp()->getOperand(0);
+  MemRefType bounded = getDefiningOp(source, Role::Clone)
+                           ? MemRefType()
+                           : getBoundedType(source);
+  if (!bounded || !type.getLayout().isIdentity())
+    return {};
+  return MemRefType::Builder(type).setShape(bounded.getShape());
+}
+
 MemRefType getBoundedType(Value memref) {
   auto type = dyn_cast<MemRefType>(memref.getType());
+  if (Operation *clone = getDefiningOp(memref, Role::Clone); clone && type)
+    return getBoundedCloneType(clone, type);
   if (!type || type.hasStaticShape())
     return type;
   if (!type.getLayout().isIdentity())

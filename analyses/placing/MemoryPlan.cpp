@@ -3,6 +3,7 @@
 #include "analyses/model/Sizes.h"
 #include "analyses/placing/UnitAnalysis.h"
 #include "analyses/plan/ArenaLayout.h"
+#include "analyses/plan/PeakAdvice.h"
 #include "analyses/plan/Pools.h"
 #include "mlir/IR/SymbolTable.h"
 
@@ -14,7 +15,8 @@ static Arena planArena(const UnitAnalysis &analysis,
                        const ArenaMembers &members,
                        const PlanOptions &options) {
   const BufferFacts &facts = analysis.getFacts();
-  auto [requests, packing, alignment] = layOut(facts, members, options);
+  const ArenaLayout layout = layOut(facts, members, options);
+  const auto &[slots, requests, packing, banks, alignment] = layout;
   Arena arena{.memorySpace = getSpaceName(members.memorySpace),
               .bytes = packing.height,
               .alignment = alignment,
@@ -22,16 +24,21 @@ static Arena planArena(const UnitAnalysis &analysis,
               .lowerBound = packing.lowerBound,
               .optimal = packing.optimal,
               .fit = packing.fit,
-              .banks = {packing.height}};
-  for (auto [buffer, request, offset] :
-       llvm::zip(members.buffers, requests, packing.offsets)) {
-    arena.unsharedBytes += request.size;
+              .banks = banks};
+  for (auto [slot, request, offset] :
+       llvm::zip(slots, requests, packing.offsets)) {
+    const Buffer *buffer = slot.buffer;
+    arena.unsharedBytes += slot.overwrite ? 0 : request.size;
     arena.buffers.push_back(
         {facts.getName(buffer->value), analysis.getRange(buffer->op), offset,
          request.size, request.alignment, request.start, request.end});
   }
   for (size_t index : packing.aliveAtPeak)
     arena.buffers[index].isAliveAtPeak = true;
+  if (options.advises)
+    for (auto &[op, message] :
+         adviseOnPeak(analysis.getArenaEligibility(), layout))
+      arena.advice.push_back({analysis.getRange(op), std::move(message)});
   return arena;
 }
 
@@ -48,8 +55,7 @@ static Arena describeApplied(const UnitAnalysis &analysis, const Buffer &pool) {
               .currentPeakBytes = bytes,
               .banks = {bytes},
               .name = facts.getName(pool.value)};
-  if (hasRole(pool.op, Role::Alloc))
-    arena.alignment = getAlignment(pool.value);
+  arena.alignment = getPoolAlignment(facts, pool.value);
   std::vector<packing::Request> requests;
   for (auto [view, offset, size, life] : findSlots(facts, pool.value)) {
     arena.unsharedBytes = llvm::SaturatingAdd(arena.unsharedBytes, size);

@@ -1,6 +1,8 @@
 #include "analyses/plan/ArenaLayout.h"
 
+#include "analyses/eligibility/Gaps.h"
 #include "analyses/model/Sizes.h"
+#include "analyses/plan/HotPairs.h"
 #include "analyses/plan/Pools.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/MapVector.h"
@@ -78,22 +80,41 @@ uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members) {
   return getPeak(held);
 }
 
-static std::vector<packing::Request> getRequests(const BufferFacts &facts,
-                                                 const ArenaMembers &members) {
-  std::vector<packing::Request> requests;
+/// Members are cut at their gaps only if that lowers the peak.
+static ArenaLayout listSlots(const BufferFacts &facts,
+                             const ArenaMembers &members) {
+  ArenaLayout whole, cut;
   for (const Buffer *buffer : members.buffers) {
     Span life = facts.getLifetime(*buffer);
     // An empty buffer needs a byte, if the program can see its address.
-    requests.push_back({life.begin, int64_t(life.end) + 1,
-                        std::max<uint64_t>(*getMaxByteSize(buffer->value),
-                                           buffer->isAddressObserved()),
-                        getAlignment(buffer->value)});
+    packing::Request request{life.begin, int64_t(life.end) + 1,
+                             std::max<uint64_t>(*getMaxByteSize(buffer->value),
+                                                buffer->isAddressObserved()),
+                             getAlignment(buffer->value)};
+    for (ArenaLayout *layout : {&whole, &cut}) {
+      layout->slots.push_back({buffer});
+      layout->requests.push_back(request);
+    }
+    for (auto [lastUse, overwrite] : findGaps(facts, *buffer)) {
+      cut.requests.back().end = int64_t(lastUse) + 1;
+      request.start = facts.timeline.getSpan(overwrite).begin;
+      cut.slots.push_back({buffer, overwrite});
+      cut.requests.push_back(request);
+    }
   }
-  return requests;
+  if (cut.slots.size() == whole.slots.size())
+    return whole;
+  uint64_t sum = 0;
+  for (const packing::Request &request : cut.requests)
+    sum = llvm::SaturatingAdd(sum, request.size, request.alignment);
+  return sum < uint64_t(1) << 62 &&
+                 getPeak(cut.requests) < getPeak(whole.requests)
+             ? cut
+             : whole;
 }
 
 uint64_t getLowerBound(const BufferFacts &facts, const ArenaMembers &members) {
-  return getPeak(getRequests(facts, members));
+  return getPeak(listSlots(facts, members).requests);
 }
 
 Operation *findArenaStart(const BufferFacts &facts,
@@ -108,19 +129,48 @@ std::string getSpaceName(Attribute memorySpace) {
   return memorySpace ? debugString(memorySpace) : "";
 }
 
+static bool maySplit(const PlanOptions &options) {
+  return options.banks != Banks::Single && options.mode != ArenaMode::Arg &&
+         options.packing.algorithm != packing::Algorithm::Trivial &&
+         options.packing.algorithm != packing::Algorithm::BestFit;
+}
+
+static void split(const BufferFacts &facts, ArenaLayout &layout,
+                  uint64_t limit) {
+  packing::Packing &packing = layout.packing;
+  std::optional<packing::BankSplit> split = packing::splitIntoBanks(
+      layout.requests, findHotPairs(facts, layout), packing, limit);
+  if (!split)
+    return;
+  packing.optimal = split->height == packing.lowerBound ||
+                    (packing.optimal && split->height == packing.height);
+  packing.height = split->height;
+  packing.offsets = std::move(split->offsets);
+  layout.banks = std::move(split->sizes);
+  for (auto [slot, bank] : llvm::zip(layout.slots, split->banks))
+    slot.bank = bank;
+}
+
 ArenaLayout layOut(const BufferFacts &facts, const ArenaMembers &members,
                    const PlanOptions &options) {
-  std::vector<packing::Request> requests = getRequests(facts, members);
+  ArenaLayout layout = listSlots(facts, members);
   packing::Options limited = options.packing;
   limited.capacity = options.budget.get(getSpaceName(members.memorySpace));
-  packing::Packing packing = packing::pack(requests, limited);
-  if (!packing::isValid(requests, packing))
+  layout.packing = packing::pack(layout.requests, limited);
+  uint64_t height = layout.packing.height;
+  layout.banks = {height};
+  if (maySplit(options) && layout.packing.fit == packing::Fit::Fits) {
+    uint64_t spare = options.banks != Banks::Fast ? 0
+                     : limited.capacity
+                         ? (*limited.capacity - height) / options.sharers
+                         : ~height;
+    split(facts, layout, height + spare);
+  }
+  if (!packing::isValid(layout.requests, layout.packing))
     llvm::reportFatalInternalError("the packer made an invalid plan");
-
-  uint64_t alignment = 1;
-  for (const packing::Request &request : requests)
-    alignment = std::lcm(alignment, request.alignment);
-  return {std::move(requests), std::move(packing), alignment};
+  for (const packing::Request &request : layout.requests)
+    layout.alignment = std::lcm(layout.alignment, request.alignment);
+  return layout;
 }
 
 } // namespace memlint

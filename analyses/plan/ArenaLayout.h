@@ -21,10 +21,22 @@ std::vector<ArenaMembers> findArenaMembers(const ArenaEligibility &eligibility);
 std::string getSkipReason(const ArenaEligibility &eligibility,
                           const Buffer &buffer);
 
+/// A member, or the part of its life that begins where it is overwritten.
+struct Slot {
+  const Buffer *buffer;
+  /// Null for the first part.
+  mlir::Operation *overwrite = nullptr;
+  unsigned bank = 0;
+};
+
 struct ArenaLayout {
-  /// One for each member, as the packing's offsets are.
+  /// In the order of the members, and then of time.
+  std::vector<Slot> slots;
+  /// One for each slot, as the packing's offsets are.
   std::vector<packing::Request> requests;
+  /// Its offsets count through the banks in order.
   packing::Packing packing;
+  std::vector<uint64_t> banks;
   uint64_t alignment = 1;
 };
 

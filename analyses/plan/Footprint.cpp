@@ -5,6 +5,7 @@
 #include "analyses/plan/ArenaLayout.h"
 #include "analyses/plan/Pools.h"
 #include "analyses/plan/TripCounts.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -34,6 +35,7 @@ private:
   void addHeap(const Buffer &buffer);
   void addStack(const Buffer &buffer);
   void addCall(Operation *call);
+  void addHelperScratch(Operation *dealloc);
 
   const ArenaEligibility &eligibility;
   const BufferFacts &facts;
@@ -42,6 +44,8 @@ private:
   Footprint footprint;
   DenseMap<const Buffer *, std::vector<unsigned>> returns;
   DenseSet<const Buffer *> planned;
+  /// The frees that `arena` would not drop whole.
+  DenseSet<Operation *> keptLists;
 };
 
 } // namespace
@@ -197,6 +201,28 @@ void Measurer::addCall(Operation *call) {
     holding.end = footprint.end;
 }
 
+/// With several entries, the op is lowered to a helper that takes each pointer
+/// and each flag in an alloc.
+void Measurer::addHelperScratch(Operation *dealloc) {
+  DeallocList list = getDeallocList(dealloc);
+  if (list.memrefs.size() < 2)
+    return;
+  uint64_t pointerBytes = *getByteSize(
+      MemRefType::get({}, IndexType::get(dealloc->getContext())), dealloc);
+  Holding &holding = add(Kind::Heap, dealloc, timeline.getSpan(dealloc));
+  holding.name = "the scratch of " + quote(dealloc);
+  holding.bytes = list.memrefs.size() * (pointerBytes + 2) +
+                  list.retained.size() * (pointerBytes + 1);
+  holding.isPlanned = !keptLists.contains(dealloc) &&
+                      llvm::none_of(list.conditions, [](Value condition) {
+                        return matchPattern(condition, m_Zero());
+                      });
+  for (const Loop *loop = timeline.getLoop(dealloc->getBlock()); loop;
+       loop = loop->parent)
+    if (!loop->isSequential)
+      repeat(holding, *loop, holding.name + " is allocated");
+}
+
 Footprint Measurer::run() && {
   if (timeline.getOps().empty())
     return {};
@@ -232,9 +258,16 @@ Footprint Measurer::run() && {
       setSize(global, buffer);
     }
   }
-  for (Operation *op : timeline.getOps())
+  for (const FreeSite &free : facts.aliases.getFrees())
+    if (const Group &group = facts.aliases.getGroups()[free.group];
+        group.buffers.empty() || !planned.contains(group.buffers.front()))
+      keptLists.insert(free.op);
+  for (Operation *op : timeline.getOps()) {
     if (isa<CallOpInterface>(op))
       addCall(op);
+    else if (hasRole(op, Role::DeallocList))
+      addHelperScratch(op);
+  }
   return std::move(footprint);
 }
 

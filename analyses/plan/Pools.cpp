@@ -2,6 +2,7 @@
 
 #include "analyses/model/Sizes.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/SymbolTable.h"
 
 using namespace mlir;
 
@@ -65,6 +66,26 @@ uint64_t getPoolBytes(const BufferFacts &facts, Value pool) {
   for (const PoolSlot &slot : findSlots(facts, pool))
     end = std::max(end, slot.offset + slot.bytes);
   return end;
+}
+
+uint64_t getPoolAlignment(const BufferFacts &facts, Value pool) {
+  Operation *op = pool.getDefiningOp();
+  if (hasRole(op, Role::Alloc))
+    return getAlignment(pool);
+  if (op)
+    if (Operation *global =
+            SymbolTable::lookupNearestSymbolFrom(op, getGlobalSymbol(op)))
+      if (auto stated = global->getAttrOfType<IntegerAttr>("alignment"))
+        return stated.getValue().getLimitedValue();
+  // A view has lost what its alloc stated, which bufferization makes 64.
+  constexpr uint64_t usualAlignment = 64;
+  uint64_t alignment = usualAlignment;
+  for (const PoolSlot &slot : findSlots(facts, pool)) {
+    if (auto stated = slot.view->getAttrOfType<IntegerAttr>(arenaMark))
+      return stated.getValue().getLimitedValue();
+    alignment = std::max(alignment, getAlignment(slot.view->getResult(0)));
+  }
+  return alignment;
 }
 
 Value findArenaArgument(const BufferFacts &facts, Attribute space) {

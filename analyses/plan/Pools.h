@@ -7,10 +7,11 @@
 
 namespace memlint {
 
-/// Marks the alloc of an arena whose slots may all be in callees.
+/// Marks the op that makes an arena whose slots may all be in callees. Its
+/// value is the alignment that they need.
 constexpr llvm::StringLiteral arenaMark = "memlint.arena";
 
-/// Whether the value is only cut into slots, handed to callees and freed.
+/// Whether the value is marked, or is only cut into slots and freed.
 bool isPool(mlir::Value value);
 
 struct PoolSlot {
@@ -25,6 +26,9 @@ std::vector<PoolSlot> findSlots(const BufferFacts &facts, mlir::Value pool);
 
 /// Its size, or else the end of its highest slot.
 uint64_t getPoolBytes(const BufferFacts &facts, mlir::Value pool);
+
+/// What its alloc or global gives it, or else what its slots need.
+uint64_t getPoolAlignment(const BufferFacts &facts, mlir::Value pool);
 
 /// Whether the buffer is an alloc, a global or argument 0, and a pool.
 bool isAppliedArena(const Buffer &buffer);

@@ -126,6 +126,8 @@ static Outcome plan(const Job &job, Document &document, const NamedText &file) {
 
   if (job.options.format == Format::Json)
     outcome.output = formatPlansAsJson(file, whole, outcome.skips);
+  else if (job.options.format == Format::CHeader)
+    outcome.output = formatPlansAsHeader(file, whole);
   else if (job.options.format == Format::Svg)
     outcome.output = drawMemoryMap(
         plans, [&](Offset offset) { return file.text.getLine(offset) + 1; });

@@ -69,6 +69,9 @@ std::string formatPlansAsText(const NamedText &file, const FilePlan &whole);
 std::string formatPlansAsJson(const NamedText &file, const FilePlan &whole,
                               llvm::ArrayRef<Skip> skips);
 
+/// Sizes and alignments as C macros. A figure that has no bound gets none.
+std::string formatPlansAsHeader(const NamedText &file, const FilePlan &whole);
+
 /// An error for a total that does not fit, with the buffers at its peak.
 std::string formatExcess(const NamedText &file, const ProgramTotal &total);
 

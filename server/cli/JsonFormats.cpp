@@ -78,7 +78,11 @@ static Json toJson(const NamedText &file, const MemoryPlan &plan,
                {"optimal", arena.optimal},
                {"fits", arena.fit == packing::Fit::Fits},
                {"banks", arena.banks},
+               {"advice", Json::array()},
                {"buffers", Json::array()}};
+  for (const Advice &advice : arena.advice)
+    json["advice"].push_back({{"line", file.locate(advice.range.begin).line},
+                              {"message", advice.message}});
   for (const PlannedBuffer &buffer : arena.buffers)
     json["buffers"].push_back({{"name", buffer.name},
                                {"line", file.locate(buffer.range.begin).line},

@@ -119,9 +119,11 @@ Expected<Format> parseCheckFormat(StringRef name) {
 }
 
 Expected<Format> parsePlanFormat(StringRef name) {
-  return parseName<Format>(
-      "format", name,
-      {{"text", Format::Text}, {"json", Format::Json}, {"svg", Format::Svg}});
+  return parseName<Format>("format", name,
+                           {{"text", Format::Text},
+                            {"json", Format::Json},
+                            {"svg", Format::Svg},
+                            {"c-header", Format::CHeader}});
 }
 
 Expected<std::optional<bool>> parseColor(StringRef name) {
@@ -161,12 +163,12 @@ Expected<double> parseSeconds(StringRef value) {
 constexpr Flag flags[] = {
     {inCheck, "format", "FORMAT", "text (default), json, sarif or github",
      store<&Options::format, parseCheckFormat>},
-    {inPlan, "format", "FORMAT", "text (default), json or svg",
+    {inPlan, "format", "FORMAT", "text (default), json, svg or c-header",
      store<&Options::format, parsePlanFormat>},
     {inFix, "apply", "ID,...", "The fixes to apply (default: the safe repairs)",
      addFixes},
     {inFix, "unsafe", "",
-     "Trust undeclared functions, and elevate buffers that escape",
+     "Trust undeclared functions, elevate what escapes, add arguments",
      turnOn<&Options::unsafe>},
     {inFix, "in-place", "", "Replace each file instead of printing it",
      turnOn<&Options::inPlace>, 'i'},
@@ -190,6 +192,8 @@ constexpr Flag flags[] = {
      store<&Options::algorithm, parseAlgorithm>},
     {inFix | inPlan, "arena-mode", "MODE", "allocate (default), arg or global",
      store<&Options::arenaMode, parseArenaMode>},
+    {inFix | inPlan, "banks", "CHOICE", "auto (default), single or fast",
+     store<&Options::banks, parseBanks>},
     {inFix | inPlan, "capacity", "BYTES",
      "The most heap bytes that may be alive at once, such as 64KiB",
      store<&Options::capacity, parseByteCount>},
@@ -356,7 +360,8 @@ Expected<Options> parseOptions(int argc, char **argv) {
 }
 
 bool Options::mayPlan() const {
-  return command == Command::Plan || is_contained(fixes, FixId::Arena);
+  return command == Command::Plan || is_contained(fixes, FixId::Arena) ||
+         is_contained(fixes, FixId::ProgramArena);
 }
 
 Settings Options::override(Settings settings) const {
@@ -368,6 +373,7 @@ Settings Options::override(Settings settings) const {
   if (capacity)
     settings.memoryBudget = *capacity;
   settings.entry = entry;
+  settings.banks = banks.value_or(settings.banks);
   return settings;
 }
 

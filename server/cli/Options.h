@@ -15,7 +15,7 @@
 namespace memlint::cli {
 
 enum class Command { Serve, Check, Fix, Plan, Explain };
-enum class Format { Text, Json, Sarif, Github, Svg };
+enum class Format { Text, Json, Sarif, Github, Svg, CHeader };
 
 /// In rising order: a run exits with the highest that any file had.
 enum class Status { Done = 0, Problems = 1, Failed = 2 };
@@ -51,6 +51,7 @@ struct Options {
   std::optional<Profile> profile;
   std::optional<packing::Algorithm> algorithm;
   std::optional<ArenaMode> arenaMode;
+  std::optional<Banks> banks;
   std::optional<uint64_t> capacity;
   std::string entry;
   bool unsafe = false;

@@ -17,14 +17,42 @@ static std::string describeSpace(StringRef space) {
   return space.empty() ? "" : " in memory space " + makePrintable(space);
 }
 
+static void printPeak(const NamedText &file, const Arena &arena,
+                      raw_ostream &os) {
+  constexpr size_t maxNamed = 4;
+  std::vector<const PlannedBuffer *> alive;
+  for (const PlannedBuffer &buffer : arena.buffers)
+    if (buffer.isAliveAtPeak)
+      alive.push_back(&buffer);
+  std::ranges::stable_sort(alive, std::greater(), &PlannedBuffer::bytes);
+  os << "  at the peak: ";
+  interleaveComma(ArrayRef(alive).take_front(maxNamed), os,
+                  [&](const PlannedBuffer *buffer) {
+                    os << makePrintable(buffer->name) << " ("
+                       << formatBytes(buffer->bytes) << ")";
+                  });
+  if (alive.size() > maxNamed)
+    os << " and " << alive.size() - maxNamed << " more";
+  os << "\n";
+  for (const Advice &advice : arena.advice)
+    os << formatv("  to lower it: line {0}: {1}\n",
+                  file.locate(advice.range.begin).line,
+                  makePrintable(advice.message));
+}
+
 static void printArena(const NamedText &file, const Arena &arena,
                        raw_ostream &os) {
   os << formatv("  arena{0}: {1}, aligned to {2}{3}\n",
                 describeSpace(arena.memorySpace), describeSize(arena.bytes),
                 arena.alignment, arena.optimal ? ", optimal" : "");
+  if (arena.banks.size() > 1)
+    os << formatv("  banks:       {0:$[ + ]} bytes\n",
+                  iterator_range(arena.banks));
   os << "  lower bound: " << describeSize(arena.lowerBound) << "\n";
   os << "  peak today:  " << describeSize(arena.currentPeakBytes) << "\n";
-  os << "  unshared:    " << describeSize(arena.unsharedBytes) << "\n\n";
+  os << "  unshared:    " << describeSize(arena.unsharedBytes) << "\n";
+  printPeak(file, arena, os);
+  os << "\n";
 
   const char *row = "  {0,10} {1,10} {2,6} {3,13} {4,6}  {5}\n";
   os << formatv(row, "offset", "bytes", "align", "alive", "line", "buffer");

@@ -69,6 +69,7 @@ llvm::Expected<Config> loadConfig(llvm::StringRef folder,
 llvm::Expected<Profile> parseProfile(llvm::StringRef name);
 llvm::Expected<packing::Algorithm> parseAlgorithm(llvm::StringRef name);
 llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
+llvm::Expected<Banks> parseBanks(llvm::StringRef name);
 llvm::Expected<MlirReleases> parseMlirVersion(llvm::StringRef name);
 llvm::Expected<Severity> parseSeverityName(llvm::StringRef name);
 llvm::Expected<Code> parseCode(llvm::StringRef name);

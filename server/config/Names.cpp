@@ -45,6 +45,13 @@ Expected<ArenaMode> parseArenaMode(StringRef name) {
                                {"global", ArenaMode::Global}});
 }
 
+Expected<Banks> parseBanks(StringRef name) {
+  return parseName<Banks>("choice of banks", name,
+                          {{"auto", Banks::Auto},
+                           {"single", Banks::Single},
+                           {"fast", Banks::Fast}});
+}
+
 Expected<MlirReleases> parseMlirVersion(StringRef name) {
   using enum MlirRelease;
   return parseName<MlirReleases>("MLIR version", name,

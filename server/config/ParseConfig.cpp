@@ -365,6 +365,7 @@ void ConfigReader::readRoot(const Json &root) {
        {"baseline", [&](const Json &value) { readBaselinePath(value); }},
        {"algorithm", word(parseAlgorithm, settings.algorithm)},
        {"arenaMode", word(parseArenaMode, settings.arenaMode)},
+       {"banks", word(parseBanks, settings.banks)},
        {"memoryBudget", [&](const Json &value) { readBudget(value); }},
        {"stackBudget", [&](const Json &value) { readStackBudget(value); }},
        {"ops", table(settings.declarations.ops, parseOpName)},

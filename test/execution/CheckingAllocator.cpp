@@ -3,7 +3,7 @@
 // Each buffer has pages of its own, which are locked when it is freed and are
 // not handed out again during the run. A fault is recorded and the program goes
 // on, so one fault never hides another. Each program prints one line, with a
-// `result:faults` pair for each input.
+// `result:faults:peak bytes` triple for each input.
 
 #include "TaskRuntime.h"
 
@@ -47,6 +47,8 @@ constexpr char canary = 0x5A;
 
 char *heap = nullptr;
 size_t heapUsed = 0;
+size_t liveBytes = 0;
+size_t peakBytes = 0;
 std::vector<Block> blocks;
 volatile sig_atomic_t faults = 0;
 sigjmp_buf abandonRun;
@@ -99,6 +101,7 @@ void runOnce(tasks::Schedule schedule, Program program) {
   setUp();
   tasks::reset(schedule);
   faults = 0;
+  liveBytes = peakBytes = 0;
   volatile int32_t result = 0;
   if (sigsetjmp(abandonRun, 1) == 0) {
     result = program();
@@ -113,7 +116,7 @@ void runOnce(tasks::Schedule schedule, Program program) {
   mprotect(heap, heapUsed, PROT_READ | PROT_WRITE);
   heapUsed = 0;
   blocks.clear();
-  printf("%" PRId32 ":%d ", result, faults);
+  printf("%" PRId32 ":%d:%zu ", result, faults, peakBytes);
 }
 
 } // namespace
@@ -133,6 +136,8 @@ extern "C" void *_mlir_memref_to_llvm_alloc(size_t size) {
   memset(begin, static_cast<int>(0x81 + (blocks.size() % 0x7E)), size);
   memset(begin + size, canary, canarySize);
   blocks.push_back({begin, size, span});
+  liveBytes += size;
+  peakBytes = std::max(peakBytes, liveBytes);
   return begin;
 }
 
@@ -143,6 +148,7 @@ extern "C" void _mlir_memref_to_llvm_free(void *address) {
   if (block->isFreed)
     return record(DoubleFree);
   checkCanary(*block);
+  liveBytes -= block->size;
   block->isFreed = true;
   mprotect(block->begin, block->span, PROT_NONE);
 }

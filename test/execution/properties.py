@@ -14,13 +14,15 @@ from execution.runner import Behaviour, Fault, Mode, Runner
 REFACTORINGS = {
     "arena": "--apply arena",
     "arena-global": "--apply arena --arena-mode global",
+    "program-arena": "--apply program-arena",
+    "program-arena-global": "--apply program-arena --arena-mode global",
     "elevate": "--apply elevate",
     "hoist": "--apply hoist",
     "free-early": "--apply free-early",
     "remove-dead-alloc": "--apply remove-dead-alloc",
     "remove-clone": "--apply remove-clone",
     "all-refactorings": (
-        "--apply remove-clone,remove-dead-alloc,hoist,free-early,arena,elevate"
+        "--apply remove-clone,remove-dead-alloc,hoist,free-early,in-place,arena,elevate"
     ),
 }
 REFACTORING_LABELS = [*REFACTORINGS, "arena-on-leaks"]

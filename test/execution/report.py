@@ -93,6 +93,10 @@ def summarise(report: Report, refactorings: Iterable[str]) -> str:
         row("Safe repairs on faults", "repairs", "harmed", "cured"),
         row("  beside @dealloc_helper", "repairs-with-helper", "harmed", "cured"),
         *(row(label, label, "harmed", "changed") for label in refactorings),
+        row("Networks in a global arena", "network-arena-global", "no malloc"),
+        row("Networks in arenas", "banks-auto", "banked"),
+        row("Chains of ops in an arena", "gaps", "cut at a gap"),
+        row("Totals against a run", "totals", "bounded", "exact"),
         row("Fixed, and run at -O3 with malloc", "optimised", "harmed"),
         row("All fixes", "fixes", "harmed", "changed"),
     ]

@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 
@@ -60,6 +60,8 @@ class Behaviour:
     faults: tuple[Fault, ...] = ()
     # Why the program could not be run at all.
     error: str = ""
+    # The most bytes that were allocated at once.
+    peaks: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def all_faults(self) -> Fault:
@@ -73,10 +75,11 @@ class Behaviour:
 def parse_behaviour(line: str) -> Behaviour:
     if line.startswith(FAILED):
         return Behaviour(error=line.removeprefix(FAILED))
-    pairs = [pair.split(":") for pair in line.split()]
+    runs = [[int(part) for part in run.split(":")] for run in line.split()]
     return Behaviour(
-        tuple(int(result) for result, _ in pairs),
-        tuple(Fault(int(faults)) for _, faults in pairs),
+        tuple(run[0] for run in runs),
+        tuple(Fault(run[1]) for run in runs),
+        peaks=tuple(run[2] for run in runs),
     )
 
 

@@ -6,9 +6,11 @@ import json
 import os
 import subprocess
 import tempfile
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from execution.generator import library
@@ -87,3 +89,17 @@ def fix(programs: Iterable[str], flags: str = "") -> dict[str, str]:
         if files:
             invoke(["fix", "-i", *flags.split(), folder], (0,))
         return {program: path.read_text() for path, program in files.items()}
+
+
+def total(programs: Iterable[str]) -> list[int | None]:
+    """The heap bytes that each `@main` takes at the most; None if that is unknown."""
+    texts = [f"{program}\n// -----\n" for program in programs]
+    with saved(["".join(texts)]) as (_, files):
+        done = invoke(["plan", "--format=json", str(*files)], (0,))
+    starts = list(accumulate(text.count("\n") for text in texts))
+    totals: list[int | None] = [0] * len(texts)
+    for each in json.loads(done.stdout)["programs"]:
+        if each["entry"] == "main":
+            peak = each["peakBytes"]
+            totals[bisect(starts, each["line"])] = peak and peak - each["staticBytes"]
+    return totals

@@ -13,7 +13,8 @@ constexpr unsigned maxRounds = 200;
 
 /// These act on every buffer, and cure a leak only in passing.
 static bool changesStorage(FixId id) {
-  return id == FixId::Arena || id == FixId::Elevate;
+  return id == FixId::Arena || id == FixId::ProgramArena ||
+         id == FixId::Elevate;
 }
 
 /// A test that spares most units from being parsed again.
@@ -21,7 +22,7 @@ static bool mayApply(FixId id, const UnitResult &result) {
   if (getFix(id).isRepair)
     return !result.findings.empty();
   // An alloca that can be hoisted has a finding.
-  return result.allocates || result.hasFree ||
+  return result.allocates || result.hasFree || id == FixId::ProgramArena ||
          (id == FixId::Hoist && !result.findings.empty());
 }
 

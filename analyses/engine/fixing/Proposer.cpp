@@ -3,9 +3,11 @@
 #include "analyses/eligibility/ArenaArgument.h"
 #include "analyses/eligibility/Obstacles.h"
 #include "analyses/engine/fixing/EditGuard.h"
+#include "analyses/engine/fixing/Programs.h"
 #include "analyses/engine/report/Report.h"
 #include "analyses/fixes/CapacityError.h"
 #include "analyses/text/Lines.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -46,6 +48,57 @@ std::string Proposer::findObstacleInCallers(unsigned unit, uint64_t bytes,
   return "";
 }
 
+const Program *Proposer::findProgram(unsigned unit) {
+  if (!programs)
+    programs = findPrograms(file, options.plan.entry);
+  auto found = programs->find(unit);
+  return found == programs->end() ? nullptr : &found->second;
+}
+
+std::shared_ptr<const UnitAnalysis> Proposer::getAnalysis(unsigned unit) {
+  // The parser may have read past an error, and the analysis with it.
+  return any_of(file.getRecord(unit).findings, isSyntaxError)
+             ? nullptr
+             : file.getAnalysis(unit);
+}
+
+Error Proposer::addEdits(unsigned unit, const ParsedUnit &parsed,
+                         std::vector<TextEdit> edits) {
+  if (edits.empty())
+    return Error::success();
+  if (StringRef objection = EditGuard(parsed).findObjection(edits);
+      !objection.empty())
+    return createStringError(objection);
+  for (TextEdit &edit : edits)
+    editsElsewhere.push_back(
+        {edit.range.shifted(file.getUnit(unit).range.begin),
+         std::move(edit.text)});
+  return Error::success();
+}
+
+/// What a program keeps outside its arena shows only once the edits are made.
+void Proposer::checkTotal(Candidate &candidate) {
+  FileAnalysis after(file.source.withEdits(candidate.edits), file);
+  after.run();
+  const Unit &entry = file.getUnit(candidate.unit);
+  std::optional<Definition> moved =
+      after.source.lookupSymbol(entry.scope, entry.symbol);
+  if (!moved)
+    return;
+  for (const ProgramTotal &total :
+       FileTotals(after, options.plan)
+           .get(moved->unit - after.source.getUnits().data())) {
+    if (!total.budget || total.plannedBytes <= *total.budget)
+      continue;
+    candidate.refusal =
+        formatv("with what stays outside the arena it takes {0} "
+                "bytes, over the budget of {1}",
+                total.plannedBytes, *total.budget);
+    candidate.exceedsCapacity = true;
+    candidate.edits.clear();
+  }
+}
+
 FixContext Proposer::makeContext(unsigned unit) {
   const SourceText &text = file.source.getText();
   Offset begin = file.getUnit(unit).range.begin;
@@ -53,6 +106,8 @@ FixContext Proposer::makeContext(unsigned unit) {
       file.source.getScopes()[file.getUnit(unit).scope].beginUnit;
 
   FixContext context;
+  context.file = this;
+  context.unit = unit;
   context.options = options;
   context.options.plan = rooms.getOptions(unit);
   context.newline = getNewline(text, text.getLine(begin));
@@ -77,10 +132,13 @@ FixContext Proposer::makeContext(unsigned unit) {
 
 void Proposer::propose(unsigned unit, FixId id,
                        std::optional<TextRange> selection, Consumer consume) {
-  // The parser may have read past an error, and the analysis with it.
-  if (any_of(file.getRecord(unit).findings, isSyntaxError))
+  if (id == FixId::ProgramArena && !findProgram(unit))
     return;
-  std::shared_ptr<const UnitAnalysis> analysis = file.getAnalysis(unit);
+  // Only the entry that the user names, and its callees, are planned.
+  if (id == FixId::ProgramArena && !options.plan.entry.empty() &&
+      file.getUnit(unit).symbol != options.plan.entry)
+    return;
+  std::shared_ptr<const UnitAnalysis> analysis = getAnalysis(unit);
   if (!analysis)
     return;
   const Fix &fix = getFix(id);
@@ -151,6 +209,7 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
                           ", or pass --unsafe";
     if (!candidate.refusal.empty())
       return;
+    editsElsewhere.clear();
     Expected<std::vector<TextEdit>> edits = proposal.build();
     candidate.exceedsCapacity = edits.errorIsA<CapacityError>();
     if (!guard)
@@ -162,6 +221,10 @@ std::vector<Candidate> Proposer::build(unsigned unit, FixId id,
     candidate.edits = std::move(*edits);
     for (TextEdit &edit : candidate.edits)
       edit.range = edit.range.shifted(file.getUnit(unit).range.begin);
+    append_range(candidate.edits, editsElsewhere);
+    std::ranges::stable_sort(candidate.edits, {}, &TextEdit::range);
+    if (id == FixId::ProgramArena && options.plan.budget.isSet())
+      checkTotal(candidate);
   };
   propose(unit, id, selection, consume);
   return candidates;

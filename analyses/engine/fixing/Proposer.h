@@ -6,6 +6,7 @@
 #include "analyses/engine/cache/Budget.h"
 #include "analyses/engine/report/Diagnostic.h"
 #include "analyses/fixes/Fixes.h"
+#include "analyses/fixes/edit/FileView.h"
 
 #include <set>
 
@@ -20,7 +21,7 @@ struct Candidate : CheckedAction {
 
 /// The symbols that one proposer hands out are distinct, so its candidates can
 /// be applied together. Ranges count from the start of the file.
-class Proposer {
+class Proposer : FileView {
 public:
   /// Says whether to build an action's edits. If not, the action is dropped.
   using Filter = llvm::function_ref<bool(const Action &)>;
@@ -46,7 +47,13 @@ private:
 
   void propose(unsigned unit, FixId id, std::optional<TextRange> selection,
                Consumer consume);
-  FixContext makeContext(unsigned unit);
+  const Program *findProgram(unsigned unit) override;
+  std::shared_ptr<const UnitAnalysis> getAnalysis(unsigned unit) override;
+  FixContext makeContext(unsigned unit) override;
+  const MemoryBudget &getBudget() const override { return options.plan.budget; }
+  llvm::Error addEdits(unsigned unit, const ParsedUnit &parsed,
+                       std::vector<TextEdit> edits) override;
+  void checkTotal(Candidate &candidate);
   std::string findObstacleInCallers(unsigned unit, uint64_t bytes,
                                     uint64_t alignment);
   std::string reserveSymbol(unsigned unit, llvm::StringRef base);
@@ -54,6 +61,9 @@ private:
   FileAnalysis &file;
   FixOptions options;
   ArenaRooms rooms;
+  std::optional<std::map<unsigned, Program>> programs;
+  /// Of other units, for the proposal that is being built.
+  std::vector<TextEdit> editsElsewhere;
   /// By scope.
   std::set<std::pair<unsigned, std::string>> reservedSymbols;
   /// By scope and base, so that the thousandth name is as quick as the first.

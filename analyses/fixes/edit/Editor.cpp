@@ -118,8 +118,13 @@ void Editor::rewrite(Operation *op, std::string replacement) {
 }
 
 void Editor::rename(Value value, StringRef name) {
+  rename(value, name, {0, Offset(text.size())});
+}
+
+void Editor::rename(Value value, StringRef name, TextRange within) {
   for (TextRange use : unit.getUseRanges(value))
-    renamings.push_back({use, name.str()});
+    if (within.contains(use))
+      renamings.push_back({use, name.str()});
 }
 
 void Editor::eraseFrees(ArrayRef<const FreeSite *> frees) {
@@ -325,13 +330,18 @@ llvm::Expected<std::vector<TextEdit>> Editor::finish() {
       eraseText(getRange(op));
 
   // A use in an op that is erased or rewritten needs no new name.
-  size_t ownEdits = edits.size();
-  for (TextEdit &renaming : renamings)
-    if (llvm::none_of(ArrayRef(edits).take_front(ownEdits),
-                      [&](const TextEdit &edit) {
-                        return edit.range.contains(renaming.range);
-                      }))
+  std::vector<TextRange> replaced;
+  for (const TextEdit &edit : edits)
+    if (edit.range.size() != 0)
+      replaced.push_back(edit.range);
+  llvm::sort(replaced);
+  for (TextEdit &renaming : renamings) {
+    auto next = llvm::partition_point(replaced, [&](TextRange range) {
+      return range.begin <= renaming.range.begin;
+    });
+    if (next == replaced.begin() || !std::prev(next)->contains(renaming.range))
       edits.push_back(std::move(renaming));
+  }
   llvm::stable_sort(edits, [](const TextEdit &lhs, const TextEdit &rhs) {
     return lhs.range < rhs.range;
   });

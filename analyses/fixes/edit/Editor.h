@@ -57,6 +57,8 @@ public:
   /// Replaces all of the op but its result names and its `loc()`.
   void rewrite(mlir::Operation *op, std::string replacement);
   void rename(mlir::Value value, llvm::StringRef name);
+  /// Only the uses within the range.
+  void rename(mlir::Value value, llvm::StringRef name, TextRange within);
   /// An `scf.if` that this leaves empty goes too. Comments stay.
   void erase(mlir::Operation *op) { erased.insert(op); }
   /// Erases the frees, or just their entries in a `bufferization.dealloc`.

@@ -1,0 +1,25 @@
+"""Runs the recipe of docs/firmware.md as it is printed."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+class FirmwareTest(unittest.TestCase):
+    def test_the_object_file_needs_no_malloc_and_gives_the_result(self):
+        page = (ROOT / "docs/firmware.md").read_text()
+        [recipe] = re.findall(r"(?s)```sh\n(.*?)```", page)
+        [printed] = re.findall(r"It prints `(.*)`", page)
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(ROOT / "examples/firmware", folder, dirs_exist_ok=True)
+
+            def run(*command):
+                return subprocess.check_output(command, cwd=folder, text=True)
+
+            self.assertEqual(run("bash", "-eo", "pipefail", "-c", recipe), printed + "\n")
+            self.assertNotRegex(run("llvm-nm", "-u", "model.o"), "alloc|free")
