@@ -1,7 +1,7 @@
 # Both hooks run the mlir-memlint on PATH: building it takes minutes, which is
 # too long for a commit to wait.
 - id: mlir-memlint
-  name: mlir-memlint check --force-exclude
+  name: mlir-memlint check
   description: Find leaks, double frees and uses after free in MLIR files.
   entry: mlir-memlint check --force-exclude
   language: system

@@ -3,6 +3,7 @@ project(mlir-memlint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MEMLINT_BUILD_TESTS "Build the tests and benchmarks"
        ${PROJECT_IS_TOP_LEVEL})
+option(MEMLINT_SANITIZE "Build with ASan and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

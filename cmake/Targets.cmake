@@ -12,6 +12,10 @@ function(memlint_configure target)
     -fPIC -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
     # libstdc++ 12 trips this warning inside its own std::stable_sort.
     -Wno-deprecated-declarations)
+  if(MEMLINT_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
   if(NOT LLVM_ENABLE_RTTI)
     target_compile_options(${target} PUBLIC -fno-rtti)
   endif()

@@ -50,7 +50,7 @@ static void printList() {
 
 static void printManual() {
   outs() << "<!-- Made by `mlir-memlint explain --all > docs/rules.md`. The "
-            "text is in analyses/rules. -->\n\n# Rules\n\n"
+            "text is in analyses/checks. -->\n\n# Rules\n\n"
             "An error or a warning means that the program is wrong, and makes "
             "`check` exit\nwith status 1. `mlir-memlint explain CODE` prints "
             "one section of this page.\n\n"

@@ -14,7 +14,7 @@ class ExplainTest(Workspace):
         self.assertEqual(
             (ROOT / "docs" / "rules.md").read_text(),
             self.run_tool("explain", "--all", status=0).out,
-            "run: mlir-memlint explain --all > docs/rules.md",
+            "run scripts/generate",
         )
 
     def test_each_rule_reports_its_first_example_and_not_its_last(self):
