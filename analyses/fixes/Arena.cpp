@@ -4,9 +4,9 @@
 // memref.dealloc %a : T          ...
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
+#include "analyses/fixes/ArenaText.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
-#include "analyses/fixes/ArenaText.h"
 #include "analyses/plan/ArenaLayout.h"
 #include "analyses/plan/Pools.h"
 #include "llvm/Support/FormatVariadic.h"

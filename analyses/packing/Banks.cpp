@@ -32,7 +32,7 @@ struct Assignment {
 class BeamSearch {
 public:
   BeamSearch(std::span<const Request> requests,
-             std::span<const Conflict> conflicts, uint64_t limit);
+             std::span<const BankConflict> conflicts, uint64_t limit);
 
   /// The banks start at these sizes, and grow as far as the limit allows.
   std::optional<Assignment> run(const Sizes &initial, unsigned bankCount) const;
@@ -68,7 +68,7 @@ private:
 };
 
 BeamSearch::BeamSearch(std::span<const Request> requests,
-                       std::span<const Conflict> conflicts, uint64_t limit)
+                       std::span<const BankConflict> conflicts, uint64_t limit)
     : requests(requests), limit(limit), seats(requests.size()) {
   for (size_t index = 0; index < requests.size(); ++index)
     steps.push_back({index});
@@ -229,10 +229,10 @@ BankSplit packBanks(std::span<const Request> requests,
 } // namespace
 
 std::optional<BankSplit> splitIntoBanks(std::span<const Request> requests,
-                                        std::span<const Conflict> conflicts,
+                                        std::span<const BankConflict> conflicts,
                                         const Packing &single, uint64_t limit) {
   uint64_t total = 0;
-  for (const Conflict &conflict : conflicts)
+  for (const BankConflict &conflict : conflicts)
     total += conflict.weight;
   if (total == 0)
     return std::nullopt;

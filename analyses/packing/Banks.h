@@ -9,7 +9,7 @@ namespace memlint::packing {
 
 /// Two requests that are alive together, and what it costs to have them in one
 /// bank. The weights must sum to less than 2^56.
-struct Conflict {
+struct BankConflict {
   size_t first = 0;
   size_t second = 0;
   uint64_t weight = 0;
@@ -27,7 +27,7 @@ struct BankSplit {
 /// Nothing if no split within `limit` bytes was found that is worth having.
 /// `single` is a packing of all the requests.
 std::optional<BankSplit> splitIntoBanks(std::span<const Request> requests,
-                                        std::span<const Conflict> conflicts,
+                                        std::span<const BankConflict> conflicts,
                                         const Packing &single, uint64_t limit);
 
 } // namespace memlint::packing

@@ -55,9 +55,9 @@ findKernels(const BufferFacts &facts, const ArenaLayout &layout) {
   return kernels;
 }
 
-std::vector<packing::Conflict> findHotPairs(const BufferFacts &facts,
-                                            const ArenaLayout &layout) {
-  std::vector<packing::Conflict> pairs;
+std::vector<packing::BankConflict> findHotPairs(const BufferFacts &facts,
+                                                const ArenaLayout &layout) {
+  std::vector<packing::BankConflict> pairs;
   uint64_t total = 0;
   for (const auto &[key, kernel] : findKernels(facts, layout)) {
     if (kernel.trips < minTrips ||
@@ -77,7 +77,7 @@ std::vector<packing::Conflict> findHotPairs(const BufferFacts &facts,
     }
   }
   // No bytes are spent on what takes next to no time.
-  std::erase_if(pairs, [&](const packing::Conflict &pair) {
+  std::erase_if(pairs, [&](const packing::BankConflict &pair) {
     return pair.weight < total / 4096;
   });
   return pairs;

@@ -12,8 +12,8 @@ namespace memlint {
 
 /// Each pair is a hot loop's output and one of its inputs, weighed by the trip
 /// count. They are indices into the layout's slots.
-std::vector<packing::Conflict> findHotPairs(const BufferFacts &facts,
-                                            const ArenaLayout &layout);
+std::vector<packing::BankConflict> findHotPairs(const BufferFacts &facts,
+                                                const ArenaLayout &layout);
 
 } // namespace memlint
 

@@ -106,7 +106,7 @@ std::optional<Obstacle> Chooser::findObstacle(const ProgramFunction &function,
   return findUseObstacle(
       facts, buffer,
       /*mayEscape=*/
-          (&function != &program.back() || copies.contains(&buffer)) &&
+      (&function != &program.back() || copies.contains(&buffer)) &&
           buffer.reach.returned && !facts.findKeeper(buffer));
 }
 
