@@ -24,6 +24,7 @@ include(cmake/Layers.cmake)
 add_subdirectory(analyses)
 add_subdirectory(server)
 add_library(mlir-memlint::server ALIAS MemlintServer)
+add_library(mlir-memlint::passes ALIAS memlint-passes)
 
 if(PROJECT_IS_TOP_LEVEL AND TARGET mlir-memlint)
   include(cmake/Install.cmake)

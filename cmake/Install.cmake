@@ -1,5 +1,5 @@
 # What `cmake --install` puts in place: the tools, and what a project needs to
-# build a server with its own dialects.
+# build a server or an `opt` with its own dialects.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -16,10 +16,17 @@ install(FILES server/config/mlir-memlint.schema.json
 install(FILES docs/rules.md DESTINATION share/doc/mlir-memlint)
 
 set_target_properties(MemlintServer PROPERTIES EXPORT_NAME server)
+set_target_properties(memlint-passes PROPERTIES EXPORT_NAME passes)
 get_property(layers GLOBAL PROPERTY MEMLINT_LAYERS)
 install(TARGETS MemlintServer ${layers}
         EXPORT mlir-memlint-targets INCLUDES DESTINATION ${include_dir})
 install(FILES server/MemlintMain.h DESTINATION ${include_dir}/server)
+install(FILES server/passes/Passes.h DESTINATION ${include_dir}/server/passes)
+if(TARGET mlir-memlint-passes)
+  set_target_properties(mlir-memlint-passes PROPERTIES
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS mlir-memlint-passes DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 
 set(version_file ${PROJECT_BINARY_DIR}/mlir-memlint-config-version.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)

@@ -20,6 +20,7 @@ namespace memlint {
 
 class FileAnalysis;
 class FileTotals;
+struct Dump;
 class UnitAnalysis;
 
 /// Call it from one thread at a time, with a stack of `parserStackBytes`.
@@ -58,6 +59,10 @@ public:
 
   /// The same, but with none folded into another, and each dump on its own.
   std::vector<Diagnostic> getEachFinding();
+
+  /// What each of its IR dumps shows. A section counts as one if none has a
+  /// dump's title.
+  std::vector<Dump> getDumps();
 
   /// The parse and verify errors that no `expected-error` announces, whatever
   /// the settings and suppressions say.

@@ -3,6 +3,7 @@
 #include "analyses/engine/report/Fingerprint.h"
 #include "analyses/engine/report/Report.h"
 #include "server/cli/Commands.h"
+#include "server/dumps/DumpTree.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
@@ -77,6 +78,8 @@ Outcome check(const Job &job, Document &document, const NamedText &file,
   outcome.skips = findSkips(job, document, file, match.accepted);
   outcome.isIncomplete = !outcome.skips.empty() && !options.allowIncomplete;
 
+  match.accepted.merge(
+      findLeaksCuredLater(document, job.input.name, job.environment));
   std::vector<Diagnostic> diagnostics = document.getDiagnostics(match.accepted);
   std::erase_if(diagnostics, [&](const Diagnostic &diagnostic) {
     return diagnostic.severity > options.minSeverity;

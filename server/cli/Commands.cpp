@@ -141,6 +141,8 @@ Outcome runJob(const Job &job) {
   Command command = job.options.command;
   if (job.options.debugInterpreter)
     symbolic::traceTo(&errs());
+  if (command == Command::Trace)
+    return trace(job);
   Expected<std::string> bytes = readInput(job.input);
   if (!bytes)
     return fail(toString(bytes.takeError()));

@@ -1,4 +1,4 @@
-// What `check`, `fix` and `plan` do with one file, in a worker process. They
+// What the commands do with one input, in a worker process. They
 // write nothing: the main process does, in the order of the files.
 
 #ifndef MEMLINT_SERVER_CLI_COMMANDS_H
@@ -65,6 +65,8 @@ std::vector<Skip> findSkips(const Job &job, Document &document,
 
 Outcome check(const Job &job, Document &document, const NamedText &file,
               bool canBeFixed);
+
+Outcome trace(const Job &job);
 
 } // namespace memlint::cli
 

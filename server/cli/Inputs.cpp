@@ -164,11 +164,13 @@ std::shared_ptr<const Baseline> InputFinder::getBaseline(const Config &config) {
 }
 
 void InputFinder::add(Input input) {
-  const Loaded &loaded = getConfig(input.name);
+  // A folder of dumps is configured as a file in it would be.
+  std::string file = input.name + (fs::is_directory(input.status) ? "/-" : "");
+  const Loaded &loaded = getConfig(file);
   input.settings = loaded.settings;
   if (!loaded.config.overrides.empty())
     input.settings = std::make_shared<Settings>(
-        options.override(loaded.config.getSettings(makeAbsolute(input.name))));
+        options.override(loaded.config.getSettings(makeAbsolute(file))));
   input.baseline = getBaseline(loaded.config);
   list.inputs.push_back(std::move(input));
 }
@@ -238,6 +240,8 @@ void InputFinder::addOperand(StringRef path) {
   if (fs::is_regular_file(status))
     return addFile(path, status);
   if (fs::is_directory(status)) {
+    if (options.command == Command::Trace)
+      return add({.name = path.str(), .status = status});
     if (options.command == Command::Plan)
       return fail(path, "plan takes a file, and this is a folder");
     return addFolder(path, options.forceExclude ||

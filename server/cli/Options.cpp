@@ -30,6 +30,8 @@ constexpr CommandInfo commands[] = {
      "Repair faults, or apply the refactorings that --apply names"},
     {Command::Plan, "plan", "FILE",
      "Show where each buffer would go in its function's arena"},
+    {Command::Trace, "trace", "PATH",
+     "Name the pass that brings in each fault, from a log or folder of dumps"},
     {Command::Explain, "explain", "[CODE]",
      "Describe a diagnostic or a fix, or list them all"},
 };
@@ -40,8 +42,9 @@ constexpr unsigned in(Command command) {
 }
 constexpr unsigned inServe = in(Command::Serve), inCheck = in(Command::Check),
                    inFix = in(Command::Fix), inPlan = in(Command::Plan),
+                   inTrace = in(Command::Trace),
                    inExplain = in(Command::Explain),
-                   inBatch = inCheck | inFix | inPlan, inAll = ~0U;
+                   inBatch = inCheck | inFix | inPlan | inTrace, inAll = ~0U;
 
 struct Flag {
   unsigned commands;
@@ -91,14 +94,11 @@ Error setLitTest(Options &options, StringRef) {
 
 Error addFixes(Options &options, StringRef list) {
   for (StringRef name : split(list, ',')) {
-    const Fix *fix = findFix(name.trim());
-    if (!fix)
-      return makeUnknownNameError(
-          "fix", name, map_to_vector(getFixes(), [](const Fix *each) {
-            return each->name;
-          }));
-    if (!is_contained(options.fixes, fix->id))
-      options.fixes.push_back(fix->id);
+    Expected<FixId> id = parseFix(name);
+    if (!id)
+      return id.takeError();
+    if (!is_contained(options.fixes, *id))
+      options.fixes.push_back(*id);
   }
   return Error::success();
 }
@@ -124,6 +124,11 @@ Expected<Format> parsePlanFormat(StringRef name) {
                             {"json", Format::Json},
                             {"svg", Format::Svg},
                             {"c-header", Format::CHeader}});
+}
+
+Expected<Format> parseTraceFormat(StringRef name) {
+  return parseName<Format>("format", name,
+                           {{"text", Format::Text}, {"json", Format::Json}});
 }
 
 Expected<std::optional<bool>> parseColor(StringRef name) {
@@ -165,6 +170,8 @@ constexpr Flag flags[] = {
      store<&Options::format, parseCheckFormat>},
     {inPlan, "format", "FORMAT", "text (default), json, svg or c-header",
      store<&Options::format, parsePlanFormat>},
+    {inTrace, "format", "FORMAT", "text (default) or json",
+     store<&Options::format, parseTraceFormat>},
     {inFix, "apply", "ID,...", "The fixes to apply (default: the safe repairs)",
      addFixes},
     {inFix, "unsafe", "",
@@ -185,7 +192,7 @@ constexpr Flag flags[] = {
     {inCheck, "debug-interpreter", "",
      "Print the analysis's state after each op, to stderr",
      turnOn<&Options::debugInterpreter>},
-    {inCheck | inFix, "profile", "NAME", "default or strict",
+    {inCheck | inFix | inTrace, "profile", "NAME", "default or strict",
      store<&Options::profile, parseProfile>},
     {inFix | inPlan, "algorithm", "NAME",
      "auto (default), trivial, best-fit or exact",
@@ -210,7 +217,7 @@ constexpr Flag flags[] = {
     {inCheck | inFix, "force-exclude", "",
      "Skip excluded paths even when they are named",
      turnOn<&Options::forceExclude>},
-    {inCheck | inPlan, "allow-incomplete", "",
+    {inCheck | inPlan | inTrace, "allow-incomplete", "",
      "Do not exit with 2 when a function is skipped",
      turnOn<&Options::allowIncomplete>},
     {inBatch, "stdin-filename", "PATH", "The file that '-' stands for",
@@ -336,6 +343,8 @@ static StringRef findMisuse(const Options &options) {
                : "name a file, a folder, or '-' for stdin";
   if (options.command == Command::Plan && options.operands.size() > 1)
     return "plan takes one file";
+  if (options.command == Command::Trace && options.operands.size() > 1)
+    return "trace takes one log or one folder";
   if (options.baseline && options.newBaseline)
     return "--baseline and --write-baseline cannot be used together";
   if (options.inPlace && options.diff)

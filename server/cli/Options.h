@@ -14,7 +14,7 @@
 
 namespace memlint::cli {
 
-enum class Command { Serve, Check, Fix, Plan, Explain };
+enum class Command { Serve, Check, Fix, Plan, Trace, Explain };
 enum class Format { Text, Json, Sarif, Github, Svg, CHeader };
 
 /// In rising order: a run exits with the highest that any file had.

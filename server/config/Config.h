@@ -14,6 +14,8 @@
 
 namespace memlint {
 
+enum class FixId;
+
 constexpr llvm::StringLiteral configFileName = ".mlir-memlint.json";
 
 /// Severities for some of the files.
@@ -72,6 +74,7 @@ llvm::Expected<ArenaMode> parseArenaMode(llvm::StringRef name);
 llvm::Expected<Banks> parseBanks(llvm::StringRef name);
 llvm::Expected<MlirReleases> parseMlirVersion(llvm::StringRef name);
 llvm::Expected<Severity> parseSeverityName(llvm::StringRef name);
+llvm::Expected<FixId> parseFix(llvm::StringRef name);
 llvm::Expected<Code> parseCode(llvm::StringRef name);
 
 /// Reads `4096`, `64KiB` or `1.5 MB`.

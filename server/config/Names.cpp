@@ -1,6 +1,7 @@
 #include "server/config/Names.h"
 
 #include "analyses/checks/Rules.h"
+#include "analyses/fixes/Fixes.h"
 #include "server/config/Config.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -69,6 +70,14 @@ Expected<Severity> parseSeverityName(StringRef name) {
                               {"warning", Severity::Warning},
                               {"info", Severity::Info},
                               {"hint", Severity::Hint}});
+}
+
+Expected<FixId> parseFix(StringRef name) {
+  if (const Fix *fix = findFix(name.trim()))
+    return fix->id;
+  return makeUnknownNameError(
+      "fix", name,
+      map_to_vector(getFixes(), [](const Fix *fix) { return fix->name; }));
 }
 
 Expected<Code> parseCode(StringRef name) {

@@ -14,7 +14,7 @@ class UsageTest(Workspace):
     def test_help_has_just_the_options_that_the_manual_has(self):
         helps = "".join(
             self.run_tool(*command, "--help", status=0).out
-            for command in [[], ["check"], ["fix"], ["plan"], ["explain"]]
+            for command in [[], ["check"], ["fix"], ["plan"], ["trace"], ["explain"]]
         )
         manual = (ROOT / "docs" / "command-line.md").read_text()
         rows = "".join(re.findall(r"^\| `-[^|]*", manual, re.MULTILINE))

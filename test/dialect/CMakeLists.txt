@@ -10,3 +10,7 @@ set_target_properties(PoolPlugin PROPERTIES
 add_executable(pool-memlint PoolMemlint.cpp)
 memlint_configure_test(pool-memlint)
 target_link_libraries(pool-memlint PRIVATE PoolDialect MemlintServer)
+
+add_executable(pool-opt PoolOpt.cpp)
+memlint_configure_test(pool-opt)
+target_link_libraries(pool-opt PRIVATE PoolDialect mlir-memlint::passes)

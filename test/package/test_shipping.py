@@ -146,7 +146,9 @@ class ShippingTest(unittest.TestCase):
         self.assert_finds_leak(prefix / "bin/mlir-memlint")
         self.assert_serves(prefix / "bin/mlir-memlint-server")
         self.assertTrue((prefix / RULES).is_file())
-        self.assertEqual([h.name for h in prefix.rglob("*.h")], ["MemlintMain.h"])
+        headers = sorted(header.name for header in prefix.rglob("*.h"))
+        self.assertEqual(headers, ["MemlintMain.h", "Passes.h"])
+        self.assertEqual(len(list(prefix.glob("lib*/mlir-memlint-passes.so"))), 1)
 
         self.configure_outside_project(f"-DCMAKE_PREFIX_PATH={prefix}")
         self.assert_outside_server_works()

@@ -2,10 +2,9 @@
 
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/cache/Budget.h"
-#include "analyses/engine/report/PassHistory.h"
+#include "analyses/engine/report/LogVerdicts.h"
 #include "analyses/engine/report/Suppressions.h"
 #include "analyses/syntax/ExpectedErrors.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,13 +20,6 @@ constexpr size_t maxUnwrittenBuffers = 4;
 
 constexpr char dialectNoteEnd[] = "' is unknown, so its ops may use, keep or "
                                   "free any buffer that they are given";
-
-/// Whether the code says, by default, that the program is wrong.
-static bool isFault(Code code) {
-  Severity severity = getRule(code).severity;
-  return code != Code::OverBudget && code != Code::HeapAlloc &&
-         (severity == Severity::Error || severity == Severity::Warning);
-}
 
 Finding placeFinding(Finding finding, Offset unitBegin) {
   finding.range = finding.range.shifted(unitBegin);
@@ -64,7 +56,6 @@ private:
   };
 
   std::vector<Item> collect(const Section &section);
-  void namePasses(const Section &section, MutableArrayRef<Item> items);
   void collapseLeaks(const Section &section, std::vector<Item> &items) const;
   static void collapseUnwrittenReads(std::vector<Item> &items);
   static void merge(std::vector<Item> &items, std::vector<Item>::iterator first,
@@ -79,7 +70,6 @@ private:
   Suppressions suppressions;
   std::optional<FileTotals> totals;
   std::optional<ExpectedErrors> expected;
-  PassHistory history;
   StringSet<> seenDialects;
   std::vector<Diagnostic> diagnostics;
 };
@@ -119,19 +109,6 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
               "dialect '" + dialect.name + dialectNoteEnd});
   }
   return items;
-}
-
-void Reporter::namePasses(const Section &section, MutableArrayRef<Item> items) {
-  // A function that could not be analysed has not shown its faults to be gone.
-  MapVector<StringRef, std::vector<Finding *>> faults;
-  for (unsigned unit = section.firstUnit; unit < section.endUnit; ++unit)
-    if (file.getRecord(unit).isAnalysable)
-      faults.try_emplace(file.getUnit(unit).symbol);
-  for (Item &item : items)
-    if (isFault(item.finding.code))
-      faults[file.getUnit(item.unit).symbol].push_back(&item.finding);
-  for (const auto &[function, findings] : faults)
-    history.annotate(section, function, findings);
 }
 
 void Reporter::collapseLeaks(const Section &section,
@@ -207,11 +184,15 @@ void Reporter::add(Finding finding) {
 }
 
 std::vector<Diagnostic> Reporter::report(bool isPlain) && {
+  std::optional<LogVerdicts> verdicts;
+  if (!isPlain && hasDumps(file))
+    verdicts.emplace(readDumps(file, reportEachFinding(file)));
   for (const Section &section : file.source.getSections()) {
     std::vector<Item> items = collect(section);
     erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
-    if (!isPlain && !section.passName.empty())
-      namePasses(section, items);
+    if (verdicts)
+      erase_if(items,
+               [&](Item &item) { return !verdicts->apply(item.finding); });
     if (!isPlain) {
       collapseLeaks(section, items);
       collapseUnwrittenReads(items);

@@ -12,4 +12,5 @@ else()
 endif()
 
 add_executable(outside-memlint Main.cpp)
-target_link_libraries(outside-memlint PRIVATE mlir-memlint::server)
+target_link_libraries(outside-memlint PRIVATE
+  mlir-memlint::server mlir-memlint::passes)
