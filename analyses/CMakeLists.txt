@@ -25,3 +25,14 @@ memlint_add_layer(engine/report USES engine/cache)
 memlint_add_layer(engine/fixing USES engine/report fixes)
 memlint_add_layer(engine USES engine/fixing)
 memlint_add_layer(ide USES engine)
+
+# Hover and completion quote MLIR's own documentation of each op.
+find_program(MEMLINT_TBLGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+set(manual ${CMAKE_CURRENT_BINARY_DIR}/OpManual.cpp)
+set(script ${PROJECT_SOURCE_DIR}/cmake/GenerateOpManual.cmake)
+add_custom_command(OUTPUT ${manual}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${manual} -DTBLGEN=${MEMLINT_TBLGEN}
+          "-DINCLUDE_DIRS=${MLIR_INCLUDE_DIRS}" -P ${script}
+  DEPENDS ${script} ${MEMLINT_TBLGEN}
+  COMMENT "Collecting the documentation of MLIR's ops" VERBATIM)
+target_sources(memlint-ide PRIVATE ${manual})

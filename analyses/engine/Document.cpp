@@ -195,9 +195,10 @@ std::vector<Action> Document::getActions(TextRange selection) {
   return actions;
 }
 
-Expected<std::vector<TextEdit>>
-Document::buildAction(const Action &action, TextRange selection,
-                      const FixOptions &options) {
+Expected<std::vector<TextEdit>> Document::buildAction(const Action &action,
+                                                      TextRange selection,
+                                                      const FixOptions &options,
+                                                      bool rechecks) {
   FileAnalysis &file = getUpToDate();
   auto hasTarget = [&](const Action &offered) {
     return offered.id == action.id &&
@@ -235,7 +236,8 @@ Document::buildAction(const Action &action, TextRange selection,
         proposer.build(unit, fix->id, selection, isWanted);
     if (found.empty())
       continue;
-    validateEach(file, found);
+    if (rechecks)
+      validateEach(file, found);
     if (!found[0].refusal.empty())
       return createStringError(found[0].refusal);
     return std::move(found[0].edits);

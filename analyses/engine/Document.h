@@ -120,9 +120,12 @@ public:
   /// Builds the edits of an action that `getActions(selection)` gave for this
   /// same text, and checks the result. Only `id`, `title` and `target` are
   /// read; an empty title takes the first with that id. An error is a refusal.
+  /// Without `rechecks` the edits must not be applied: that only finds the
+  /// refusals that are quick to find.
   llvm::Expected<std::vector<TextEdit>> buildAction(const Action &action,
                                                     TextRange selection,
-                                                    const FixOptions &options);
+                                                    const FixOptions &options,
+                                                    bool rechecks = true);
 
   /// Every fix that resolves a diagnostic, each checked, and each with edits
   /// that refer to the present text.

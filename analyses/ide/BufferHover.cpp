@@ -78,15 +78,6 @@ struct Describer {
     return inlineCode(facts.getName(value));
   }
 
-  void addSize(Value value) {
-    if (std::optional<uint64_t> bytes = getByteSize(value))
-      addRow("Size",
-             formatBytes(*bytes) +
-                 (*bytes < 1024 ? "" : formatv(" ({0} bytes)", *bytes).str()));
-    else
-      addRow("Size", "not known statically");
-  }
-
   void addOrigins(llvm::ArrayRef<const Buffer *> origins) {
     addRow(origins.size() == 1 ? "Points into" : "May point into",
            listSome(origins, [&](const Buffer *buffer) {
@@ -172,11 +163,18 @@ struct Describer {
 
 } // namespace
 
+std::string describeSize(std::optional<uint64_t> bytes) {
+  if (!bytes)
+    return "not known statically";
+  return formatBytes(*bytes) +
+         (*bytes < 1024 ? "" : formatv(" ({0} bytes)", *bytes).str());
+}
+
 std::string describeBuffer(const UnitAnalysis &analysis, Value value,
                            const SourceText &text, Offset unitBegin) {
   const BufferFacts &facts = analysis.getFacts();
   Describer describer{analysis, facts, text, unitBegin};
-  describer.addSize(value);
+  describer.addRow("Size", describeSize(getByteSize(value)));
   llvm::SmallVector<const Buffer *> origins = facts.aliases.getOrigins(value);
   if (origins.empty())
     return describer.markdown;

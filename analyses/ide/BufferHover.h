@@ -14,6 +14,9 @@ class UnitAnalysis;
 
 namespace memlint::ide {
 
+/// Such as `4 KiB (4096 bytes)`.
+std::string describeSize(std::optional<uint64_t> bytes);
+
 /// A Markdown list. The unit starts at `unitBegin` in `text`.
 std::string describeBuffer(const UnitAnalysis &analysis, mlir::Value value,
                            const SourceText &text, Offset unitBegin);

@@ -26,18 +26,27 @@ struct Completion {
 
   std::string label;
   Kind kind = Kind::Field;
-  /// These three are left out of the reply when they are empty.
+  /// The rest are left out of the reply when they are empty.
   std::string detail;
   std::string sortText;
+  /// What to insert, if not the label.
   std::string insertText;
-  /// `insertText` is in LSP's snippet syntax.
-  bool isSnippet = false;
+  /// Markdown.
+  llvm::StringRef documentation;
+};
+
+struct Completions {
+  /// What each item replaces. It ends at the cursor.
+  TextRange range;
+  std::vector<Completion> items;
 };
 
 /// The characters after which an editor should ask without being told to.
 constexpr llvm::StringLiteral completionTriggers = ".%^!#@(,<:[ ";
 
-std::vector<Completion> complete(Document &document, Offset position);
+/// `isAsked` is false if the user has only typed a trigger. Then values are not
+/// offered on a guess, since a new line may well be next.
+Completions complete(Document &document, Offset position, bool isAsked = true);
 
 } // namespace memlint::ide
 

@@ -85,6 +85,12 @@ mlir::Block *Cursor::getBlock() const {
   return nullptr;
 }
 
+bool hasUnknownType(const ParsedUnit &parsed, mlir::Value value) {
+  mlir::Operation *op = value.getDefiningOp();
+  return llvm::isa<mlir::NoneType>(value.getType()) &&
+         parsed.isOpaque(op ? op : value.getParentBlock()->getParentOp());
+}
+
 mlir::Operation *findOpByName(const ParsedUnit &parsed, Offset offset) {
   for (const auto &def : parsed.getAsmState().getOpDefs())
     if (std::optional<TextRange> name = parsed.getRange(def.loc))

@@ -2,11 +2,14 @@
 
 #include "analyses/ide/Hover.h"
 
+#include "analyses/common/SyntheticDialect.h"
 #include "analyses/engine/Document.h"
 #include "analyses/ide/BufferHover.h"
 #include "analyses/ide/GlobalNames.h"
 #include "analyses/ide/IndexHover.h"
 #include "analyses/ide/Markdown.h"
+#include "analyses/ide/OpDocs.h"
+#include "analyses/ide/TypeHover.h"
 #include "analyses/model/Effects.h"
 #include "mlir/IR/SymbolTable.h"
 #include "llvm/ADT/StringExtras.h"
@@ -36,12 +39,25 @@ std::string showName(const llvm::Twine &name) {
   return isPlain && !isActive ? text : inlineCode(text);
 }
 
-std::string showOpName(Operation *op) {
-  return showName("\"" + op->getName().getStringRef() + "\"");
+/// Whether the op has an error, so that it was read as an opaque one.
+bool isHidden(Operation *op) {
+  return op->getName().getDialectNamespace() == syntheticDialect;
 }
 
-std::string showType(Value value) {
-  return inlineCode(formatv("{0}", value.getType()).str());
+StringRef getWrittenName(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return isHidden(op) ? name.split(hiddenPrefix).second : name;
+}
+
+std::string showOpName(Operation *op) {
+  return showName("\"" + getWrittenName(op) + "\"");
+}
+
+std::string showDocs(StringRef opName) {
+  StringRef docs = getOpDocs(opName);
+  if (docs.empty())
+    docs = getOpDocs(("func." + opName).str());
+  return docs.empty() ? "" : ("\n---\n\n" + docs + "\n").str();
 }
 
 size_t getNumber(Block *block) {
@@ -49,7 +65,8 @@ size_t getNumber(Block *block) {
 }
 
 std::string showBlock(const ParsedUnit &parsed, Block *block) {
-  if (std::optional<TextRange> label = parsed.getLabelRange(block))
+  if (std::optional<TextRange> label = parsed.getLabelRange(block);
+      label && label->slice(parsed.getText()).starts_with("^"))
     return showName(label->slice(parsed.getText()));
   // The backslash keeps it from being read as an HTML tag.
   return formatv("\\<Block #{0}>", getNumber(block));
@@ -57,6 +74,8 @@ std::string showBlock(const ParsedUnit &parsed, Block *block) {
 
 std::string describeOp(const ParsedUnit &parsed, Operation *op) {
   std::string text = showOpName(op);
+  if (isHidden(op))
+    return text + "\n\nIt cannot be read as it stands.\n";
   if (parsed.isOpaque(op))
     return text + "\n\nIts dialect is unknown. It may use, keep or free the "
                   "buffers that it names, unless `.mlir-memlint.json` says "
@@ -96,7 +115,15 @@ std::string describeBlock(const ParsedUnit &parsed, Block *block) {
 
 std::string describeValues(const ParsedUnit &parsed,
                            llvm::ArrayRef<Value> values) {
-  std::string types = llvm::join(llvm::map_to_vector(values, showType), ", ");
+  std::string types = llvm::join(
+      llvm::map_to_vector(
+          values,
+          [&](Value value) {
+            return hasUnknownType(parsed, value)
+                       ? "unknown"
+                       : inlineCode(formatv("{0}", value.getType()).str());
+          }),
+      ", ");
   if (auto argument = llvm::dyn_cast<mlir::BlockArgument>(values[0])) {
     Block *block = argument.getOwner();
     return formatv("Operation: {0}\n\nBlock: {1}\n\nArgument #{2}\n\n"
@@ -116,8 +143,12 @@ std::string describeValues(const ParsedUnit &parsed,
 
 std::string describeMemory(Document &document, Cursor cursor) {
   auto isBuffer = [](Value value) { return isBufferType(value.getType()); };
-  if (llvm::none_of(cursor.getValues(), isBuffer))
-    return "";
+  if (llvm::SmallVector<Value> values = cursor.getValues();
+      llvm::none_of(values, isBuffer))
+    return values.size() != 1
+               ? ""
+               : describeTypeSize(document.getSource(), cursor.unit->section,
+                                  formatv("{0}", values[0].getType()).str());
   auto analysis = document.getAnalysis(*cursor.unit);
   if (!analysis)
     return "";
@@ -161,10 +192,11 @@ std::string describeGlobal(Document &document, const Cursor &cursor,
   if (spelling.starts_with("#") || spelling.starts_with("!")) {
     std::string rest =
         copyStart(text, {target.nameRange.end, target.range.end});
-    return formatv("{0} Alias: {1}\n\nValue:\n\n{2}\n",
-                   spelling[0] == '#' ? "Attribute" : "Type",
-                   inlineCode(spelling),
-                   codeBlock(StringRef(rest).split('=').second.trim()));
+    return formatv(
+        "{0} Alias: {1}\n\nValue:\n\n{2}\n{3}",
+        spelling[0] == '#' ? "Attribute" : "Type", inlineCode(spelling),
+        codeBlock(StringRef(rest).split('=').second.trim()),
+        describeTypeSize(document.getSource(), cursor.unit->section, spelling));
   }
   if (target.unit->range.size() <= maxBytesToParse)
     if (auto parsed = document.getParsedUnit(*target.unit))
@@ -179,7 +211,8 @@ std::string describe(Document &document, const Cursor &cursor) {
   if (auto target = findGlobalTarget(document, cursor))
     return describeGlobal(document, cursor, *target);
   if (cursor.op)
-    return describeOp(*cursor.parsed, cursor.op);
+    return describeOp(*cursor.parsed, cursor.op) +
+           showDocs(getWrittenName(cursor.op));
   if (Block *block = cursor.getBlock())
     return describeBlock(*cursor.parsed, block);
   if (llvm::SmallVector<Value> values = cursor.getValues(); !values.empty())
@@ -192,12 +225,33 @@ std::string describe(Document &document, const Cursor &cursor) {
   return "";
 }
 
+/// For a unit without IR.
+std::optional<Hover> findOpHover(const SourceFile &file, Offset position) {
+  const Unit *unit = file.findUnit(position);
+  if (!unit || unit->range.size() > maxBytesToParse)
+    return std::nullopt;
+  SharedText text = file.getUnitText(*unit);
+  syntax::Tree tree(text.text);
+  Offset offset = position - unit->range.begin;
+  const syntax::Statement *statement = tree.findPlace(offset).statement;
+  if (!statement || !statement->name.touches({offset, offset}))
+    return std::nullopt;
+  StringRef name = tree.getName(*statement).getName();
+  std::string docs = showDocs(name);
+  if (docs.empty())
+    return std::nullopt;
+  return Hover{statement->name.shifted(unit->range.begin),
+               showName("\"" + name + "\"") + "\n" + docs};
+}
+
 } // namespace
 
 std::optional<Hover> findHover(Document &document, Offset position) {
   std::optional<Cursor> cursor = findCursor(document, position);
-  if (!cursor)
-    return std::nullopt;
+  if (!cursor) {
+    std::optional<Hover> type = findTypeHover(document.getSource(), position);
+    return type ? type : findOpHover(document.getSource(), position);
+  }
   std::string markdown = describe(document, *cursor);
   if (markdown.empty())
     return std::nullopt;

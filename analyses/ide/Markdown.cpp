@@ -60,4 +60,42 @@ std::string escapeProse(StringRef text) {
   return escaped;
 }
 
+/// Code spans keep all that is in them.
+static void appendPlainLine(StringRef line, std::string &text) {
+  while (!line.empty()) {
+    StringRef fence = line.take_while([](char c) { return c == '`'; });
+    if (line.consume_front("**"))
+      continue;
+    if (!fence.empty() && line.drop_front(fence.size()).contains(fence)) {
+      auto [code, rest] = line.drop_front(fence.size()).split(fence);
+      text += code.trim();
+      line = rest;
+      continue;
+    }
+    if (line.size() > 1 && line[0] == '\\' && llvm::isPunct(line[1]))
+      line = line.drop_front();
+    text += line.front();
+    line = line.drop_front();
+  }
+}
+
+std::string toPlainText(StringRef markdown) {
+  std::string text;
+  StringRef openFence;
+  for (StringRef line : llvm::split(markdown, '\n')) {
+    StringRef fence = line.ltrim().take_while([](char c) { return c == '`'; });
+    if (openFence.empty() ? fence.size() >= 3 && line.count('`') == fence.size()
+                          : line.trim() == openFence) {
+      openFence = openFence.empty() ? fence : "";
+      continue;
+    }
+    if (openFence.empty())
+      appendPlainLine(line, text);
+    else
+      text += line;
+    text += '\n';
+  }
+  return StringRef(text).trim().str();
+}
+
 } // namespace memlint::ide

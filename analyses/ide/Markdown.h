@@ -18,6 +18,9 @@ std::string codeBlock(llvm::StringRef text);
 /// Prose on one line, with nothing in it that Markdown would act on.
 std::string escapeProse(llvm::StringRef text);
 
+/// For an editor that shows no Markdown.
+std::string toPlainText(llvm::StringRef markdown);
+
 } // namespace memlint::ide
 
 #endif // MEMLINT_ANALYSES_IDE_MARKDOWN_H

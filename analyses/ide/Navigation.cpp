@@ -57,6 +57,18 @@ std::optional<TextRange> findDefinition(Document &document, Offset position) {
   return std::nullopt;
 }
 
+std::optional<Origin> findOrigin(Document &document, Offset position) {
+  std::optional<Cursor> cursor = findCursor(document, position);
+  if (cursor && cursor->global && cursor->global->isSymbol)
+    if (auto target = findGlobalTarget(document, *cursor))
+      cursor = findCursor(document, target->anchor.begin);
+  if (!cursor)
+    return std::nullopt;
+  llvm::SmallVector<mlir::Value> values = cursor->getValues();
+  mlir::Operation *op = values.empty() ? cursor->op : values[0].getDefiningOp();
+  return op ? cursor->parsed->getOrigin(op) : std::nullopt;
+}
+
 std::vector<TextRange> findReferences(Document &document, Offset position,
                                       bool includeDefinition) {
   std::optional<Cursor> cursor = findCursor(document, position);

@@ -7,7 +7,7 @@
 #ifndef MEMLINT_ANALYSES_IDE_NAVIGATION_H
 #define MEMLINT_ANALYSES_IDE_NAVIGATION_H
 
-#include "analyses/text/Text.h"
+#include "analyses/text/Finding.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>
@@ -21,6 +21,10 @@ namespace memlint::ide {
 
 /// Of a value, a block, a symbol, or an attribute or type alias.
 std::optional<TextRange> findDefinition(Document &document, Offset position);
+
+/// Where the `loc()` of the op at the position, or of the op that defines the
+/// value or symbol there, says that it came from.
+std::optional<Origin> findOrigin(Document &document, Offset position);
 
 /// The definition, if asked for, and then the uses in text order.
 std::vector<TextRange> findReferences(Document &document, Offset position,

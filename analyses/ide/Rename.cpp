@@ -1,6 +1,7 @@
 #include "analyses/engine/Document.h"
 #include "analyses/ide/GlobalNames.h"
 #include "analyses/ide/Navigation.h"
+#include "analyses/syntax/Bindings.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,41 +41,90 @@ static bool haveSameMeaning(llvm::ArrayRef<Mention> before,
   });
 }
 
-/// Two loops may both have an `%i`, so only the parser can tell a real clash.
-static bool clashes(Document &document, const Cursor &cursor, StringRef name,
-                    const Edits &edits) {
-  if (name == cursor.getSpelling() ||
-      llvm::none_of(cursor.mentions, [&](const Mention &mention) {
-        return mention.range.slice(cursor.text.text) == name;
-      }))
+/// Whether MLIR has read all of the unit, so that its scopes are no guess.
+static bool isFullyRead(const ParseResult &result) {
+  return result.unit && llvm::none_of(result.findings, isSyntaxError) &&
+         !result.unit->getRoot()
+              ->walk([&](mlir::Operation *op) {
+                return result.unit->isOpaque(op) ? mlir::WalkResult::interrupt()
+                                                 : mlir::WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
+/// Whether the name is defined where it is already in scope. That may be an
+/// error, or in unknown syntax both a use and a definition, as in `%a = %a`.
+static bool isDefinedTwice(const Cursor &cursor) {
+  syntax::Tree tree(cursor.text.text);
+  auto isUnknown = [&](const syntax::Statement &statement) {
+    return !isUpstreamDialect(
+        getDialectName(tree.getName(statement).getName()));
+  };
+  syntax::Bindings bindings = resolveNames(tree, isUnknown);
+  return llvm::any_of(bindings.shadows, [&](syntax::Bindings::Shadow shadow) {
+    auto isShadow = [&](const auto &region) {
+      return llvm::is_contained(region.second, shadow.name);
+    };
+    return shadow.name.slice(cursor.text.text) == cursor.getSpelling() &&
+           (!shadow.mayBeIsolated ||
+            llvm::any_of(bindings.arguments, isShadow));
+  });
+}
+
+/// Whether the edits leave the unit as MLIR read it, errors included.
+static bool readsTheSame(Document &document, const Cursor &cursor,
+                         const ParseResult &before, const Edits &edits) {
+  const SourceFile &file = document.getSource();
+  SourceFile edited = file.withEdits(edits);
+  // Ops of a module that share a name form one unit.
+  if (edited.getUnits().size() != file.getUnits().size())
     return false;
-  if (!cursor.parsed)
-    return true;
-  SourceFile edited = document.getSource().withEdits(edits);
-  const Unit *unit = edited.findUnit(edits.front().range.begin);
-  if (!unit)
-    return true;
-  // The parser reads on after an op that redefines a name.
-  ParseResult before =
-      document.getParser().parse(document.getSource(), *cursor.unit);
-  ParseResult after = document.getParser().parse(edited, *unit);
-  return !after.unit || after.findings.size() != before.findings.size() ||
-         !haveSameMeaning(cursor.mentions, findMentions(after.unit->getText(),
-                                                        after.unit.get()));
+  const Unit &unit = edited.getUnits()[cursor.unit - file.getUnits().data()];
+  ParseResult after = document.getParser().parse(edited, unit);
+  auto getPlace = [](const SourceFile &in, const Unit &of, const Finding &at) {
+    return std::pair(at.code,
+                     in.getText().getLine(of.range.begin + at.range.begin));
+  };
+  return llvm::equal(before.findings, after.findings,
+                     [&](const Finding &old, const Finding &now) {
+                       return getPlace(file, *cursor.unit, old) ==
+                              getPlace(edited, unit, now);
+                     }) &&
+         haveSameMeaning(
+             findMentions(cursor.text.text, before.unit.get()),
+             findMentions(edited.getUnitText(unit).text, after.unit.get()));
 }
 
 static Expected<Edits> renameLocal(Document &document, const Cursor &cursor,
                                    unsigned binding, StringRef name) {
-  std::string spelling = (cursor.getSpelling().take_front() + name).str();
+  StringRef old = cursor.getSpelling();
+  std::string spelling = (old.take_front() + name).str();
   if (!isLocalName(name))
     return createStringError("'" + spelling + "' is not a valid name");
   Edits edits;
-  for (const Mention &mention : cursor.mentions)
+  bool isTaken = false;
+  for (const Mention &mention : cursor.mentions) {
     if (mention.binding == binding)
       edits.push_back({cursor.toFile(mention.range), spelling});
-  if (clashes(document, cursor, spelling, edits))
+    isTaken |= mention.range.slice(cursor.text.text) == spelling;
+  }
+  if (spelling == old)
+    return edits;
+
+  // Two loops may both have an `%i`, so only the parser can tell a real clash.
+  ParseResult before =
+      document.getParser().parse(document.getSource(), *cursor.unit);
+  bool isCertain = isFullyRead(before);
+  if (!isCertain && !isTaken && isDefinedTwice(cursor))
+    return createStringError("'" + old +
+                             "' is defined again where it is in scope, so its "
+                             "uses cannot be told apart");
+  if ((isCertain || !isTaken) && readsTheSame(document, cursor, before, edits))
+    return edits;
+  if (isTaken || isCertain)
     return createStringError("'" + spelling + "' is already in use here");
-  return edits;
+  return createStringError("renaming '" + old + "' to '" + spelling +
+                           "' would change how the text around it is read");
 }
 
 static Expected<Edits> renameGlobal(const SourceFile &file,
@@ -113,7 +163,7 @@ static Expected<Cursor> findRenamable(Document &document, Offset position) {
   if (!cursor || cursor->op)
     return createStringError(
         "only a value, a block, a symbol or an alias can be renamed");
-  if (cursor->local)
+  if (cursor->findLocalDefinition())
     return std::move(*cursor);
   std::optional<GlobalTarget> target = findGlobalTarget(document, *cursor);
   if (!target)

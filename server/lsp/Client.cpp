@@ -2,6 +2,7 @@
 
 #include "analyses/checks/Rules.h"
 #include "server/lsp/protocol/Protocol.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;
@@ -26,14 +27,20 @@ void Client::handleResponse(const json::Value &response) {
     awaited.mapped()(error.getAsNull() ? &lookUp(response, "result") : nullptr);
 }
 
+void Client::show(Tone tone, const Twine &message) {
+  // VS Code would make a link of `[a](b)`, and names come from the user's file.
+  std::string text =
+      join(split((serverName + ": " + message).str(), "]("), "] (");
+  notify("window/showMessage",
+         json::Object{{"type", int(tone)}, {"message", text}});
+}
+
 void Client::showError(const Twine &message) {
-  std::string text = (serverName + ": " + message).str();
+  std::string text = message.str();
   if (!shownErrors.insert(text).second)
     return;
   Logger::error("{0}", text);
-  constexpr int errorType = 1;
-  notify("window/showMessage",
-         json::Object{{"type", errorType}, {"message", text}});
+  show(Tone::Error, text);
 }
 
 void Client::publishDiagnostics(StringRef uri, int64_t version,

@@ -22,6 +22,10 @@ public:
                OnResponse onResponse = {});
   void handleResponse(const llvm::json::Value &response);
 
+  /// Numbered as in LSP.
+  enum class Tone { Error = 1, Warning = 2, Info = 3 };
+
+  void show(Tone tone, const llvm::Twine &message);
   /// Shows each message once, though its cause may come up on every keystroke.
   void showError(const llvm::Twine &message);
   /// Lets the messages show again, after the user has tried to remove a cause.

@@ -12,6 +12,9 @@ static Subject getSubject(const Stamp &stamp) { return {stamp.uri, stamp}; }
 static Subject getSubject(const ResolveParams &params) {
   return getSubject(params.data);
 }
+static Subject getSubject(const LensParams &params) {
+  return getSubject(params.data);
+}
 static Subject getSubject(const DiskFileParams &) { return {}; }
 static Subject getSubject(const NoParams &) { return {}; }
 
@@ -39,22 +42,24 @@ constexpr Method methods[] = {
     makeMethod<handleDiagnostics>("textDocument/publishDiagnostics",
                                   OnEdit::Drop),
     makeMethod<handleCommand>("workspace/executeCommand", OnEdit::Refuse),
-    makeMethod<handleCodeLenses>("textDocument/codeLens", OnEdit::Drop),
+    makeMethod<handleCodeLenses>("textDocument/codeLens", OnEdit::Follow),
+    makeMethod<handleResolveLens>("codeLens/resolve", OnEdit::Finish),
     makeMethod<handleResolveAction>("codeAction/resolve", OnEdit::Refuse),
-    makeMethod<handleCodeActions>("textDocument/codeAction", OnEdit::Refuse),
-    makeMethod<handleRename>("textDocument/rename", OnEdit::Refuse),
+    makeMethod<handleCodeActions>("textDocument/codeAction", OnEdit::Guard),
+    makeMethod<handleRename>("textDocument/rename", OnEdit::Guard),
     makeMethod<handlePrepareRename>("textDocument/prepareRename",
                                     OnEdit::Finish),
     makeMethod<handleHover>("textDocument/hover", OnEdit::Finish),
     makeMethod<handleDefinition>("textDocument/definition", OnEdit::Finish),
     makeMethod<handleReferences>("textDocument/references", OnEdit::Finish),
     makeMethod<handleCompletion>("textDocument/completion", OnEdit::Finish),
-    makeMethod<handleHighlight>("textDocument/documentHighlight", OnEdit::Drop),
-    makeMethod<handleSymbols>("textDocument/documentSymbol", OnEdit::Drop),
-    makeMethod<handleFolding>("textDocument/foldingRange", OnEdit::Drop),
-    makeMethod<handleInlayHints>("textDocument/inlayHint", OnEdit::Drop),
+    makeMethod<handleHighlight>("textDocument/documentHighlight",
+                                OnEdit::Finish),
+    makeMethod<handleSymbols>("textDocument/documentSymbol", OnEdit::Finish),
+    makeMethod<handleFolding>("textDocument/foldingRange", OnEdit::Finish),
+    makeMethod<handleInlayHints>("textDocument/inlayHint", OnEdit::Finish),
 
-    makeMethod<handleMemoryMap>("memlint/memoryMap", OnEdit::Drop),
+    makeMethod<handleMemoryMap>("memlint/memoryMap", OnEdit::Finish),
     makeMethod<handleToBytecode>("mlir/convertToBytecode", OnEdit::Finish),
     makeMethod<handleFromBytecode>("mlir/convertFromBytecode", OnEdit::Finish),
 };
@@ -75,7 +80,7 @@ const Method &getCommandMethod() {
   return getMethod("workspace/executeCommand");
 }
 
-const Method &getLensMethod() { return getMethod("textDocument/codeLens"); }
+const Method &getResolveMethod() { return getMethod("codeAction/resolve"); }
 
 const Method *findMethod(llvm::StringRef name) {
   const Method *method = std::ranges::find(methods, name, &Method::name);

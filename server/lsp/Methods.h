@@ -11,11 +11,16 @@ class Request;
 
 /// What an edit does to a job that has not been answered yet.
 enum class OnEdit {
-  /// The user asked about the older text, and gets that answer.
+  /// It is answered for the older text.
   Finish,
-  /// The editor asks again by itself, so the job is dropped.
+  /// It gives way to other jobs, and is answered for the text as it then is.
+  Follow,
+  /// Another job takes its place.
   Drop,
-  /// The job yields edits, which must never be applied to a newer text.
+  /// Its edits must never be applied to a newer text. It finishes if they carry
+  /// their version, and is refused otherwise.
+  Guard,
+  /// It takes up an offer that no longer holds.
   Refuse,
 };
 
@@ -41,8 +46,8 @@ const Method &getDiagnosticsMethod();
 /// Its result is the parameters of a `workspace/applyEdit` request.
 const Method &getCommandMethod();
 
-/// It may take long, and gives way to any other job.
-const Method &getLensMethod();
+/// Editors hide its errors.
+const Method &getResolveMethod();
 
 /// Null for a method that is not in the table.
 const Method *findMethod(llvm::StringRef name);

@@ -33,11 +33,6 @@ Expected<TextEdit> OpenFile::readChange(const json::Value &value,
   }
 
   auto [start, end] = *change->range;
-  // The line after the last is a common way to name the end of the text.
-  if (start.line > text.getLineCount())
-    return createStringError(
-        formatv("it is out of range: it starts on line {0} of {1}",
-                start.line + 1, text.getLineCount()));
   return TextEdit{{text.getOffset(start, unit), text.getOffset(end, unit)},
                   std::move(change->text)};
 }

@@ -12,7 +12,9 @@ static bool isDiagnostics(const Job &job) {
   return job.method == &getDiagnosticsMethod();
 }
 
-static bool isLenses(const Job &job) { return job.method == &getLensMethod(); }
+static bool isLenses(const Job &job) {
+  return job.method->onEdit == OnEdit::Follow;
+}
 
 static Supervisor::Body bindRole(const Scheduler::Serve &serve,
                                  bool maySearch) {
@@ -66,11 +68,15 @@ void Scheduler::drop(Lane &lane, function_ref<bool(const Job &)> matches,
 }
 
 void Scheduler::dropStaleJobs(const OpenFile &file) {
+  auto isOfFile = [&](const Job &job) { return job.file.get() == &file; };
   auto isStale = [&](const Job &job) {
-    return job.file.get() == &file && job.method->onEdit != OnEdit::Finish;
+    OnEdit onEdit = job.method->onEdit;
+    return isOfFile(job) &&
+           (onEdit == OnEdit::Drop || onEdit == OnEdit::Refuse ||
+            (onEdit == OnEdit::Guard && !preferences.client.versionsEdits));
   };
-  for (Lane *lane : {&main, &search})
-    drop(*lane, isStale, ErrorCode::ContentModified, "the file has changed");
+  drop(main, isStale, ErrorCode::ContentModified, "the file has changed");
+  drop(search, isOfFile, ErrorCode::ContentModified, "the file has changed");
 }
 
 void Scheduler::cancelRequest(const json::Value &id) {
@@ -149,6 +155,12 @@ void Scheduler::dispatch(Lane &lane) {
   Job &job = lane.jobs.front();
   if (job.isAnswered)
     return lane.jobs.pop_front();
+  if (isLenses(job) && !all_of(lane.jobs, isLenses)) {
+    std::ranges::rotate(lane.jobs, lane.jobs.begin() + 1);
+    return;
+  }
+  if (isLenses(job))
+    job.version = job.file->getCurrent();
   if (!lane.supervisor.isRunning()) {
     if (Error error = lane.supervisor.start())
       return fail(finishJob(lane), ErrorCode::InternalError,
@@ -227,8 +239,12 @@ void Scheduler::handleMessage(Lane &lane, const Message &message) {
   }
   case MessageKind::Result:
     return succeed(finishJob(lane), message.payload);
-  case MessageKind::NeedsSearch:
-    return search.jobs.push_back(finishJob(lane));
+  case MessageKind::NeedsSearch: {
+    Job job = finishJob(lane);
+    if (job.version.editCount != job.file->getCurrent().editCount)
+      return fail(job, ErrorCode::ContentModified, "the file has changed");
+    return search.jobs.push_back(std::move(job));
+  }
   default:
     Job job = finishJob(lane);
     auto code = ErrorCode(message.header.getInteger("code").value_or(0));
@@ -293,6 +309,9 @@ void Scheduler::applyEdit(const Job &job, StringRef result) {
 void Scheduler::fail(const Job &job, ErrorCode code, const Twine &reason) {
   if (job.isAnswered)
     return;
+  if (job.method == &getResolveMethod() &&
+      code != ErrorCode::RequestCancelled && code != ErrorCode::ContentModified)
+    client.show(Client::Tone::Warning, "the fix was not applied: " + reason);
   if (!isDiagnostics(job))
     return client.reply(job.id, makeError(code, reason));
   client.publishSkipped(job.file->getUri(), job.version.number, reason);

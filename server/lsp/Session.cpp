@@ -10,6 +10,12 @@ using llvm::lsp::Logger;
 
 namespace memlint::lsp {
 
+template <typename Typed>
+Error Session::call(Error (Session::*handler)(Typed), const Params &params) {
+  Expected<Typed> typed = readParams<Typed>(params);
+  return typed ? (this->*handler)(std::move(*typed)) : typed.takeError();
+}
+
 void Session::handleMessage(Expected<json::Value> message) {
   if (!message)
     return client.reply(nullptr, message.takeError());
@@ -61,6 +67,12 @@ void Session::handleRequest(StringRef method, const json::Value &id,
     phase = Phase::ShutDown;
     return client.reply(id, nullptr);
   }
+  if (method == getCommandMethod().name &&
+      runsCommand(params, declareCommand)) {
+    if (Error error = call(&Session::declare, params))
+      return client.reply(id, std::move(error));
+    return client.reply(id, nullptr);
+  }
   if (Error error = addJob(method, id, std::move(params)))
     client.reply(id, std::move(error));
 }
@@ -87,18 +99,14 @@ Error Session::addJob(StringRef name, const json::Value &id, Params params) {
   if (subject->stamp && !isCurrent(*subject->stamp, *file))
     return makeError(ErrorCode::ContentModified,
                      "the file has changed since this fix was offered");
-  if (method->onEdit == OnEdit::Refuse && !file->isInSync())
+  bool yieldsEdits =
+      method->onEdit == OnEdit::Refuse || method->onEdit == OnEdit::Guard;
+  if (yieldsEdits && !file->isInSync())
     return makeError(ErrorCode::ContentModified,
                      "an edit to this file was lost; close and reopen it");
   scheduler.addRequest(*method, id, std::move(params), std::move(file),
-                       subject->stamp.has_value());
+                       method->onEdit == OnEdit::Refuse);
   return Error::success();
-}
-
-template <typename Typed>
-Error Session::call(Error (Session::*handler)(Typed), const Params &params) {
-  Expected<Typed> typed = readParams<Typed>(params);
-  return typed ? (this->*handler)(std::move(*typed)) : typed.takeError();
 }
 
 Error Session::handleNotification(StringRef method, const Params &params) {
@@ -123,7 +131,7 @@ Error Session::handleNotification(StringRef method, const Params &params) {
   } else if (method == "window/workDoneProgress/cancel") {
     scheduler.cancelProgress(lookUp(params, "token"));
   } else if (method == "initialized") {
-    watchConfigFiles();
+    configFiles.watchWorkspace();
   } else if (method == "workspace/didChangeConfiguration") {
     if (readSettings(lookUp(params, "settings.mlir-memlint"))) {
       scheduler.restartWorkers();
@@ -149,19 +157,25 @@ static json::Object describeCapabilities(const ClientFeatures &features) {
        json::Object{
            {"codeActionKinds", {quickFixKind, rewriteKind, fixAllKind}},
            {"resolveProvider", true}}},
-      {"codeLensProvider", json::Object{{"resolveProvider", false}}},
+      {"codeLensProvider", json::Object{{"resolveProvider", true}}},
       {"completionProvider",
        json::Object{{"triggerCharacters", std::move(triggers)}}},
       {"definitionProvider", true},
       {"documentHighlightProvider", true},
       {"documentSymbolProvider", true},
       {"executeCommandProvider",
-       json::Object{{"commands", json::Array{applyFixCommand}}}},
+       json::Object{
+           {"commands",
+            json::Array{applyFixCommand.str() + features.commandSuffix,
+                        declareCommand.str() + features.commandSuffix}}}},
       {"foldingRangeProvider", true},
       {"hoverProvider", true},
       {"inlayHintProvider", true},
       {"referencesProvider", true},
-      {"renameProvider", json::Object{{"prepareProvider", true}}},
+      {"renameProvider",
+       features.preparesRenames
+           ? json::Value(json::Object{{"prepareProvider", true}})
+           : json::Value(true)},
       {"experimental", json::Object{{"memlintMemoryMap", true}}},
   };
 }
@@ -180,17 +194,13 @@ json::Value Session::initialize(const Params &params) {
        json::Object{{"name", serverName}, {"version", MEMLINT_VERSION}}}};
 }
 
-void Session::watchConfigFiles() {
-  if (!preferences.client.watchesFiles)
-    return;
-  json::Value watcher =
-      json::Object{{"globPattern", ("**/" + configFileName).str()}};
-  json::Value registration = json::Object{
-      {"id", configFileName},
-      {"method", "workspace/didChangeWatchedFiles"},
-      {"registerOptions", json::Object{{"watchers", json::Array{watcher}}}}};
-  client.request("client/registerCapability",
-                 json::Object{{"registrations", json::Array{registration}}});
+Error Session::declare(DeclareParams params) {
+  if (Error error = findFile(params.uri).takeError())
+    return error;
+  if (Error error = configFiles.declare(params))
+    return error;
+  checkAllAgain();
+  return Error::success();
 }
 
 bool Session::readSettings(const json::Value &settings) {
@@ -226,9 +236,14 @@ Error Session::handleWatchedFiles(WatchedFilesParams params) {
   return Error::success();
 }
 
+void Session::check(const std::shared_ptr<OpenFile> &file) {
+  configFiles.remember(file->getUri());
+  scheduler.addDiagnostics(file);
+}
+
 void Session::checkAllAgain() {
   for (const auto &entry : files)
-    scheduler.addDiagnostics(entry.second);
+    check(entry.second);
   if (preferences.client.refreshesLenses)
     client.request("workspace/codeLens/refresh", nullptr);
   if (preferences.client.refreshesHints)
@@ -255,7 +270,8 @@ Error Session::open(DidOpenParams params) {
   }
   files[uri] = std::make_shared<OpenFile>(++lastFileId, uri, version,
                                           std::move(params.text));
-  scheduler.addDiagnostics(files[uri]);
+  configFiles.watchAbove(uri);
+  check(files[uri]);
   return Error::success();
 }
 
@@ -263,14 +279,15 @@ Error Session::change(const Params &params) {
   Expected<DidChangeParams> changed = readParams<DidChangeParams>(params);
   if (!changed)
     return changed.takeError();
-  std::shared_ptr<OpenFile> file;
-  if (Error error = findFile(changed->uri).moveInto(file))
-    return error;
+  // VS Code reverts a file after it has closed it.
+  std::shared_ptr<OpenFile> file = files.lookup(changed->uri);
+  if (!file)
+    return Error::success();
   scheduler.dropStaleJobs(*file);
   Error error = file->change(
       changed->version.value_or(file->getCurrent().number + 1),
       lookUp(params, "contentChanges"), preferences.client.columnUnit);
-  scheduler.addDiagnostics(file);
+  check(file);
   if (!error)
     return Error::success();
   return makeError(ErrorCode::InvalidParams,

@@ -4,6 +4,7 @@
 #ifndef MEMLINT_SERVER_LSP_SESSION_H
 #define MEMLINT_SERVER_LSP_SESSION_H
 
+#include "server/lsp/ConfigFiles.h"
 #include "server/lsp/Scheduler.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -34,10 +35,11 @@ private:
                    const Params &params);
 
   llvm::json::Value initialize(const Params &params);
-  void watchConfigFiles();
+  llvm::Error declare(DeclareParams params);
   /// Says whether they have changed.
   bool readSettings(const llvm::json::Value &settings);
   void handleFileOnDisk(llvm::StringRef uri);
+  void check(const std::shared_ptr<OpenFile> &file);
   void checkAllAgain();
 
   llvm::Expected<std::shared_ptr<OpenFile>> findFile(llvm::StringRef uri);
@@ -54,6 +56,7 @@ private:
   enum class Phase { Starting, Running, ShutDown } phase = Phase::Starting;
   std::optional<int> exitStatus;
   std::string workspaceRoot;
+  ConfigFiles configFiles{client, preferences, workspaceRoot};
   llvm::StringMap<std::shared_ptr<OpenFile>> files;
   int64_t lastFileId = 0;
 };

@@ -109,8 +109,15 @@ private:
     if (file.path.empty())
       return;
     Expected<Config> config = loadConfig(sys::path::parent_path(file.path));
-    if (!config)
-      return report(toString(config.takeError()));
+    if (!config) {
+      report(toString(config.takeError()));
+      auto good = preferences.goodConfigs.find(
+          findConfigFile(sys::path::parent_path(file.path)).value_or(""));
+      if (file.isConfigured || good == preferences.goodConfigs.end())
+        return;
+      config = good->second;
+    }
+    file.isConfigured = true;
     file.isExcluded = config->isExcluded(file.path);
     applyOverrides(config->settings);
     if (config->settings != file.document.getSettings())

@@ -28,12 +28,16 @@ MODERN_EDITOR = {
             "disabledSupport": True,
             "resolveSupport": {"properties": ["edit"]},
         },
-        "completion": {"completionItem": {"snippetSupport": True}},
+        "completion": {"completionItem": {"documentationFormat": ["markdown"]}},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "rename": {"prepareSupport": True},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
     },
     "window": {"workDoneProgress": True},
     "experimental": {"memlintMemoryMap": True},
 }
+
+VS_CODE = {"general": {"markdown": {"parser": "marked"}}}
 
 LEAK = """\
 func.func @leak(%x: f32, %i: index) -> f32 {

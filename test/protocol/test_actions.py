@@ -2,6 +2,8 @@
 
 import base64
 import subprocess
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 from xml.etree import ElementTree
 
 from protocol import harness
@@ -32,6 +34,12 @@ class DiagnosticTest(ServerTest):
         self.assertEqual({location["uri"] for location in locations}, {file.uri})
         lines = {location["range"]["start"]["line"] for location in locations}
         self.assertLessEqual({1, 7}, lines)
+
+    def test_link_names_a_line_for_vs_code(self):
+        self.start(harness.VS_CODE)
+        link = urlparse(self.open(LEAK).diagnostics()[0]["codeDescription"]["href"])
+        lines = Path(unquote(link.path)).read_text().split("\n")
+        self.assertEqual(lines[int(link.fragment[1:]) - 1], "## missing-dealloc")
 
     def test_note_leads_to_the_source_that_a_location_names(self):
         self.start()
@@ -195,6 +203,27 @@ class MemoryTest(ServerTest):
         self.assertIn("memref<4096xi8>", file.text)
         with self.assert_fails(harness.CONTENT_MODIFIED):
             self.run_command(apply)
+
+    def test_two_servers_in_vs_code_register_different_commands(self):
+        names = []
+        for _ in range(2):
+            answer = self.start(harness.VS_CODE)["capabilities"]
+            names += answer["executeCommandProvider"]["commands"]
+        self.assertEqual(len(set(names)), len(names))
+        apply = self.open(CLEAN).ask("codeLens")[1]["command"]
+        self.assertIn(apply["command"], names)
+        self.run_command(apply)
+        self.client.take_method("workspace/applyEdit")
+
+    def test_lens_is_a_command_only_if_it_would_succeed(self):
+        for padding in ("", "//" + "x" * 40_000):
+            for mode, title in (("allocate", "Apply arena"), ("arg", "argument 0")):
+                self.start(arenaMode=mode)
+                lens = self.open(CLEAN + padding).ask("codeLens")[1]
+                if padding:
+                    lens = self.client.request("codeLens/resolve", lens)
+                self.assertIn(title, lens["command"]["title"])
+                self.assertEqual(bool(lens["command"]["command"]), mode == "allocate")
 
     def test_one_version_takes_one_fix(self):
         self.start()

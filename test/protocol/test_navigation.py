@@ -142,6 +142,40 @@ class AddedFeatureTest(ServerTest):
         file.apply(file.ask("rename", "%a[", newName="first"))
         self.assertEqual(file.text, CLEAN.replace("%a", "%first"))
 
+    def test_client_gets_only_what_it_declares(self):
+        for capabilities, kind, rename in (
+            (harness.MODERN_EDITOR, "markdown", {"prepareProvider": True}),
+            ({}, "plaintext", True),
+        ):
+            answer = self.start(capabilities)
+            self.assertEqual(answer["capabilities"]["renameProvider"], rename)
+            contents = self.open(CLEAN).ask("hover", "%a")["contents"]
+            self.assertEqual(contents["kind"], kind)
+            self.assertEqual("**Size:**" in contents["value"], kind == "markdown")
+
+    def test_completion_replaces_the_word_and_documents_ops(self):
+        self.start()
+        file = self.open(CLEAN)
+        items = file.ask("completion", "load %a")["items"]
+        item = next(item for item in items if item["label"] == "load")
+        self.assertEqual(file.slice(item["textEdit"]["range"]), "l")
+        self.assertIn("operation ::= `memref.load`", item["documentation"]["value"])
+
+    def test_definition_offers_the_source_that_a_location_names(self):
+        self.start()
+        source = self.folder / "model.py"
+        alloc = "memref.alloc() : memref<1024xf32>"
+        file = self.open(CLEAN.replace(alloc, f'{alloc} loc("model.py":3:1)'))
+
+        def find(at):
+            found = file.ask("definition", at)
+            return [(each["uri"], each["range"]["start"]["line"]) for each in found]
+
+        self.assertEqual(find("memref.alloc"), [(source.as_uri(), 2)])
+        self.assertEqual(find("%a["), [(file.uri, 1)])
+        source.touch()
+        self.assertEqual(find("%a["), [(file.uri, 1), (source.as_uri(), 2)])
+
     def test_highlight(self):
         self.start()
         found = self.open(CLEAN).ask("documentHighlight", "%a[")

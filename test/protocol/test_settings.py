@@ -2,7 +2,7 @@
 
 import json
 
-from protocol.harness import CLEAN, LEAK, ServerTest, summarize
+from protocol.harness import CLEAN, LEAK, File, ServerTest, summarize
 
 IRDL = """\
 irdl.dialect @toy {
@@ -130,6 +130,33 @@ class ConfigFileTest(ServerTest):
         file.replace("@leak", "@renamed")
         file.diagnostics()
         self.assertEqual(self.client.inbox, [])
+
+    def test_last_good_settings_outlive_a_new_editor_setting(self):
+        self.write_config({"profile": "strict"})
+        self.start()
+        file = self.open(LEAK)
+        file.diagnostics()
+        self.path.write_text("{")
+        self.configure(algorithm="trivial")
+        self.assertEqual(list_severities(file), [1])
+
+    def test_watches_the_folders_above_the_workspace(self):
+        watching = {"dynamicRegistration": True, "relativePatternSupport": True}
+        self.start({"workspace": {"didChangeWatchedFiles": watching}})
+        self.client.take_method("client/registerCapability")
+        self.open(LEAK, "nested/input.mlir")
+        request = self.client.take_method("client/registerCapability")
+        watchers = request["params"]["registrations"][0]["registerOptions"]["watchers"]
+        self.assertEqual(
+            [watcher["globPattern"]["baseUri"] for watcher in watchers],
+            [folder.as_uri() for folder in self.folder.parents],
+        )
+
+    def test_localhost_is_this_machine(self):
+        self.write_config({"profile": "strict"})
+        self.start()
+        uri = (self.folder / "a.mlir").as_uri().replace("//", "//localhost", 1)
+        self.assertEqual(list_severities(File(self.client, uri, LEAK)), [1])
 
     def test_editor_setting_wins(self):
         self.write_config({"profile": "strict"})

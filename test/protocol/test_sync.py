@@ -68,20 +68,28 @@ class EditTest(ServerTest):
         self.file.send_changes([{"range": whole, "text": CLEAN}])
         self.assertEqual(self.file.diagnostics(), [])
 
-    def test_bad_edit_is_reported_and_stops_fixes_until_the_text_is_resent(self):
+    def test_edit_past_the_last_line_goes_at_the_end(self):
         far = {"line": 99, "character": 0}
-        for bad, reason in (
-            ({"start": far, "end": far}, "out of range"),
-            (self.file.range(9, 2), "ends before it starts"),
-        ):
-            self.file.send_changes([{"range": bad, "text": "x"}])
-            self.assertIn(reason, self.take_shown_error())
-            self.assertEqual(len(self.file.diagnostics()), 1)
-            self.assertTrue(self.file.ask("hover", "%a"))
-            with self.assert_fails(harness.CONTENT_MODIFIED, "reopen"):
-                self.file.actions("%a")
-            self.file.set_text(LEAK)
-            self.assertTrue(self.file.actions("%a"))
+        self.file.send_changes([{"range": {"start": far, "end": far}, "text": "x"}])
+        self.assertIn(("parse-error", 6), summarize(self.file.diagnostics()))
+        self.assertEqual(self.client.inbox, [])
+
+    def test_bad_edit_is_reported_and_stops_fixes_until_the_text_is_resent(self):
+        self.file.send_changes([{"range": self.file.range(9, 2), "text": "x"}])
+        self.assertIn("ends before it starts", self.take_shown_error())
+        self.assertEqual(len(self.file.diagnostics()), 1)
+        self.assertTrue(self.file.ask("hover", "%a"))
+        with self.assert_fails(harness.CONTENT_MODIFIED, "reopen"):
+            self.file.actions("%a")
+        self.file.set_text(LEAK)
+        self.assertTrue(self.file.actions("%a"))
+
+    def test_edit_after_close_shows_no_error(self):
+        self.file.close()
+        self.file.diagnostics()
+        self.file.set_text(CLEAN)
+        self.wait_for_front()
+        self.assertEqual(self.client.inbox, [])
 
     def test_close_clears_and_reopen_starts_afresh(self):
         self.file.close()
@@ -100,18 +108,33 @@ class EditTest(ServerTest):
         self.file.ask("hover", "%a")
         self.assertEqual(self.client.inbox, [])
 
-    def test_edit_drops_automatic_requests_but_not_the_users(self):
+    def test_queued_requests_outlive_an_edit(self):
         worker = self.freeze_worker()
         start = self.client.start_request
+        hover = start("textDocument/hover", self.file.params("%a"))
         lenses = start("textDocument/codeLens", self.file.params())
-        definition = start("textDocument/definition", self.file.params("%a["))
+        folds = start("textDocument/foldingRange", self.file.params())
+        rename = start("textDocument/rename", self.file.params("%a", newName="b"))
         self.file.replace("func.func", "\nfunc.func")
-        with self.assert_fails(harness.CONTENT_MODIFIED):
-            self.client.take_result(lenses)
+        self.wait_for_front()
         os.kill(worker, signal.SIGCONT)
-        (location,) = self.client.take_result(definition)
-        self.assertEqual(location["range"]["start"]["line"], 1)
+        take = self.client.take_result
+        self.assertEqual(take(hover)["range"]["start"]["line"], 1)
+        self.assertEqual(take(folds)[0]["startLine"], 0)
+        self.assertEqual(take(rename)["documentChanges"][0]["textDocument"]["version"], 1)
+        self.assertEqual(take(lenses)[0]["range"]["start"]["line"], 1)
         self.assertEqual(summarize(self.file.diagnostics()), [("missing-dealloc", 2)])
+
+    def test_edits_without_a_version_are_never_for_an_older_text(self):
+        self.start({})
+        file = self.open(LEAK)
+        file.diagnostics()
+        self.freeze_worker()
+        params = file.params("%a", newName="b")
+        rename = self.client.start_request("textDocument/rename", params)
+        file.set_text(CLEAN)
+        with self.assert_fails(harness.CONTENT_MODIFIED):
+            self.client.take_result(rename)
 
     def test_lenses_give_way_and_are_still_answered(self):
         worker = self.freeze_worker()

@@ -3,7 +3,8 @@
 import * as vscode from "vscode";
 import { openBytecode, saveBytecode } from "./bytecode";
 import { MemoryMapPanel, type MapTarget } from "./memoryMapPanel";
-import { Server } from "./server";
+import { showRefusalCommand } from "./refusals";
+import { asPlainText, Server } from "./server";
 
 let server: Server | undefined;
 
@@ -18,6 +19,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     current,
     map,
     registerCommand("mlir-memlint.restart", () => current.restart()),
+    registerCommand(showRefusalCommand, (reason: string) => {
+      void vscode.window.showInformationMessage(asPlainText(reason));
+    }),
     registerCommand("mlir-memlint.showOutput", () => output.show()),
     registerCommand("mlir-memlint.showMemoryMap", (target?: MapTarget | vscode.Uri) =>
       // The editor's title bar passes a Uri, and means the cursor.

@@ -4,15 +4,20 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { DuplicateFilter } from "./duplicateFilter";
 import { findServer } from "./paths";
+import { revealRefusals } from "./refusals";
 import { currentWorkspace, section, serverPathSetting, serverSettings } from "./settings";
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Shows text as it is: a notification would turn [a](b) into a link. */
+/** A notification would turn [a](b) into a link. */
+export function asPlainText(message: string): string {
+  return message.replaceAll("](", "] (");
+}
+
 export function showError(message: string, ...buttons: string[]): Thenable<string | undefined> {
-  return vscode.window.showErrorMessage(message.replaceAll("](", "] ("), ...buttons);
+  return vscode.window.showErrorMessage(asPlainText(message), ...buttons);
 }
 
 /** Asks for the code lenses that open the memory map. */
@@ -98,6 +103,8 @@ export class Server implements vscode.Disposable {
         revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
         initializationOptions: serverSettings,
         middleware: {
+          provideCodeActions: async (document, range, context, token, next) =>
+            revealRefusals((await next(document, range, context, token)) ?? [], context),
           handleDiagnostics: (uri, diagnostics, publish) => {
             this.duplicates.publish(uri, diagnostics, (shown) => publish(uri, shown));
             this.analysed.fire(uri);

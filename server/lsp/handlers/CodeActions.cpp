@@ -4,6 +4,7 @@
 #include "server/lsp/handlers/Handlers.h"
 
 #include "analyses/engine/report/Expectations.h"
+#include "analyses/ide/Undeclared.h"
 
 #include <set>
 
@@ -12,6 +13,7 @@ using namespace llvm;
 namespace memlint::lsp {
 
 constexpr StringLiteral fixAllId = "fix-all";
+constexpr StringLiteral declareId = "declare";
 
 static bool isArena(const Action &action) {
   return action.id == getFix(FixId::Arena).name;
@@ -49,7 +51,8 @@ class ActionList {
 public:
   ActionList(const Request &request, const CodeActionParams &params)
       : request(request), out(request.out), client(request.preferences.client),
-        only(params.only), selection(request.getRange(params.range)),
+        only(params.only), isInvoked(params.isInvoked),
+        selection(request.getRange(params.range)),
         diagnostics(getShownDiagnostics(request)) {}
 
   void write() {
@@ -59,7 +62,15 @@ public:
     // use it.
     if (!only.empty() && wants(fixAllKind))
       offerFixAll();
-    request.writeObjects(offers, [&](const Offer &offer) { add(offer); });
+    out.array([&] {
+      for (const Offer &offer : offers)
+        out.object([&] { add(offer); });
+      if (wants(quickFixKind) && !request.file->path.empty() &&
+          !request.file->isExcluded)
+        for (const ide::DeclarationOffer &offer :
+             ide::offerDeclarations(request.getDocument(), selection.begin))
+          out.object([&] { add(offer); });
+    });
   }
 
 private:
@@ -69,6 +80,17 @@ private:
              return rest.consume_front(wanted) &&
                     (rest.empty() || rest.front() == '.');
            });
+  }
+
+  /// Editors hide the error of an action that fails when it is chosen.
+  std::string findLateRefusal(const Action &action) const {
+    FixOptions options = request.getDocument().getFixOptions();
+    bool mustSearch = isArena(action) && options.plan.packing.algorithm ==
+                                             packing::Algorithm::Exact;
+    if (action.kind == Action::Kind::Suppression || mustSearch ||
+        (!isInvoked && !request.isQuickToCheck(action.target.begin)))
+      return "";
+    return request.findRefusal(action, selection, options);
   }
 
   void offerFixes() {
@@ -87,6 +109,8 @@ private:
         offer.action.refusal = toString(handleErrors(
             buildEdits(request, offer.action, selection).moveInto(offer.edits),
             [&](const NeedsSearch &) { offer.isCommand = true; }));
+      else if (offer.action.refusal.empty())
+        offer.action.refusal = findLateRefusal(offer.action);
       if (offer.action.refusal.empty() || client.showsDisabledActions)
         offers.push_back(std::move(offer));
     }
@@ -106,16 +130,20 @@ private:
            std::move(report.edits)});
   }
 
+  void addData(StringRef id, TextRange target) {
+    out.attributeObject("data", [&] {
+      request.addStamp();
+      out.attribute("id", id);
+      request.addRange("target", target);
+      request.addRange("selection", selection);
+    });
+  }
+
   void add(const Offer &offer) {
     const Action &action = offer.action;
     out.attribute("title", action.title);
     out.attribute("kind", offer.kind);
-    out.attributeObject("data", [&] {
-      request.addStamp();
-      out.attribute("id", action.id);
-      request.addRange("target", action.target);
-      request.addRange("selection", selection);
-    });
+    addData(action.id, action.target);
     addResolvedDiagnostics(action);
     if (!action.refusal.empty())
       out.attribute("disabled", json::Object{{"reason", action.refusal}});
@@ -125,6 +153,23 @@ private:
       out.attributeObject("edit", [&] { request.addEdits(*offer.edits); });
     if (offer.isCommand)
       request.addArenaCommand("command", action.title, selection.begin);
+  }
+
+  /// A command, since an edit would leave the configuration unsaved.
+  void add(const ide::DeclarationOffer &offer) {
+    out.attribute("title", offer.title);
+    out.attribute("kind", quickFixKind);
+    addData(declareId, selection);
+    json::Value argument = json::Object{{"uri", request.file->uri},
+                                        {"table", offer.table},
+                                        {"name", offer.name},
+                                        {"effect", offer.effect},
+                                        {"position", offer.position}};
+    out.attribute(
+        "command",
+        json::Object{{"title", offer.title},
+                     {"command", declareCommand.str() + client.commandSuffix},
+                     {"arguments", json::Array{std::move(argument)}}});
   }
 
   void addResolvedDiagnostics(const Action &action) {
@@ -143,6 +188,7 @@ private:
   json::OStream &out;
   const ClientFeatures &client;
   ArrayRef<std::string> only;
+  bool isInvoked;
   TextRange selection;
   std::vector<Diagnostic> diagnostics;
   std::vector<Offer> offers;
@@ -158,7 +204,7 @@ Error handleCodeActions(Request &request, const CodeActionParams &params) {
 }
 
 Error handleResolveAction(Request &request, const ResolveParams &params) {
-  if (params.action.getObject("edit")) {
+  if (params.action.getObject("edit") || params.data.id == declareId) {
     request.out.value(json::Object(params.action));
     return Error::success();
   }

@@ -1,47 +1,44 @@
 #include "analyses/checks/Rules.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace memlint::lsp {
 
-/// Nothing if there is no such file.
-static std::optional<std::string> getUriOfFile(StringRef folder,
-                                               StringRef path) {
-  SmallString<128> absolute(sys::path::is_absolute(path) ? "" : folder);
-  sys::path::append(absolute, path);
-  sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
-  if (!sys::path::is_absolute(absolute) || !sys::fs::is_regular_file(absolute))
-    return std::nullopt;
-  auto uri = expectedToOptional(llvm::lsp::URIForFile::fromFile(absolute));
-  return uri ? std::optional(uri->uri().str()) : std::nullopt;
-}
-
-/// The manual's page of rules, which is installed along with the program.
-static const std::optional<std::string> &getRulesUri() {
-  static const std::optional<std::string> uri = getUriOfFile(
-      sys::path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr)),
-      "../share/doc/mlir-memlint/rules.md");
-  return uri;
+/// The rule's place in the manual, which is installed along with the program.
+/// Empty if that is missing.
+static std::string getRuleLink(StringRef code, const ClientFeatures &client) {
+  static const llvm::StringMap<std::string> links = [&] {
+    SmallString<128> path(sys::fs::getMainExecutable(nullptr, nullptr));
+    sys::path::append(path, "../../share/doc/mlir-memlint/rules.md");
+    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+    llvm::StringMap<std::string> byCode;
+    auto page = MemoryBuffer::getFile(path);
+    std::optional<std::string> uri = getUri(path);
+    unsigned number = 0;
+    for (StringRef line :
+         split(page && uri ? (*page)->getBuffer() : "", '\n')) {
+      ++number;
+      if (line.consume_front("## "))
+        byCode[line] =
+            *uri + "#" +
+            (client.linksToLines ? "L" + std::to_string(number) : line.str());
+    }
+    return byCode;
+  }();
+  return links.lookup(code);
 }
 
 /// A note about a `loc()` leads to that source, if this machine has it.
 static void addNoteLocation(const Request &request, const Note &note) {
-  std::optional<std::string> uri;
-  if (note.origin)
-    uri = getUriOfFile(sys::path::parent_path(request.file->path),
-                       note.origin->file);
-  if (!uri)
-    return request.addLocation(note.range);
-  auto fromZero = [](unsigned n) {
-    return int(std::clamp<unsigned>(n, 1, INT32_MAX)) - 1;
-  };
-  llvm::lsp::Position position(fromZero(note.origin->line),
-                               fromZero(note.origin->column));
-  request.out.attribute("uri", *uri);
-  request.out.attribute("range", llvm::lsp::Range(position));
+  if (note.origin && sys::fs::is_regular_file(request.getPath(*note.origin)))
+    request.addLocation(*note.origin);
+  else
+    request.addLocation(note.range);
 }
 
 static llvm::lsp::DiagnosticSeverity getSeverity(Severity severity) {
@@ -67,10 +64,9 @@ void addDiagnostic(const Request &request, const Diagnostic &diagnostic) {
   out.attribute("code", code);
   out.attribute("source", serverName);
   out.attribute("message", diagnostic.message);
-  if (getRulesUri())
-    out.attributeObject("codeDescription", [&] {
-      out.attribute("href", (*getRulesUri() + "#" + code).str());
-    });
+  if (std::string link = getRuleLink(code, request.preferences.client);
+      !link.empty())
+    out.attribute("codeDescription", json::Object{{"href", std::move(link)}});
   if (is_contained(
           {Code::DeadAlloc, Code::RedundantClone, Code::UnusedSuppression},
           diagnostic.code))

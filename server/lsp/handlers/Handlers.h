@@ -21,13 +21,14 @@ llvm::Error handleReferences(Request &request, const ReferenceParams &params);
 llvm::Error handleHighlight(Request &request, const PositionParams &params);
 llvm::Error handlePrepareRename(Request &request, const PositionParams &params);
 llvm::Error handleRename(Request &request, const RenameParams &params);
-llvm::Error handleCompletion(Request &request, const PositionParams &params);
+llvm::Error handleCompletion(Request &request, const CompletionParams &params);
 llvm::Error handleSymbols(Request &request, const DocumentParams &);
 llvm::Error handleFolding(Request &request, const DocumentParams &);
 
 // Memory.cpp
 llvm::Error handleInlayHints(Request &request, const RangeParams &params);
 llvm::Error handleCodeLenses(Request &request, const DocumentParams &);
+llvm::Error handleResolveLens(Request &request, const LensParams &params);
 llvm::Error handleMemoryMap(Request &request, const MemoryMapParams &params);
 
 // CodeActions.cpp

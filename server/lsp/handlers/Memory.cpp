@@ -34,6 +34,35 @@ static void addSummaryCommand(const Request &request,
   });
 }
 
+static std::string findArenaRefusal(const Request &request, Offset function,
+                                    const FixOptions &options) {
+  return request.findRefusal({.id = getFix(FixId::Arena).name.str()},
+                             {function, function}, options);
+}
+
+static void addApplyCommand(const Request &request, Offset function) {
+  Document &document = request.getDocument();
+  FixOptions options = document.getFixOptions();
+  options.plan.packing.algorithm = document.getSettings().getQuickAlgorithm();
+  std::string refusal = findArenaRefusal(request, function, options);
+  if (refusal.empty())
+    return request.addArenaCommand("command", "Apply arena plan", function);
+  request.out.attribute(
+      "command",
+      json::Object{{"title", "No arena: " + refusal}, {"command", ""}});
+}
+
+Error handleResolveLens(Request &request, const LensParams &params) {
+  if (Error error = request.analyse())
+    return error;
+  TextRange range = request.getRange(params.range);
+  request.out.object([&] {
+    request.addRange("range", range);
+    addApplyCommand(request, range.begin);
+  });
+  return Error::success();
+}
+
 Error handleCodeLenses(Request &request, const DocumentParams &) {
   if (Error error = request.analyse())
     return error;
@@ -47,6 +76,10 @@ Error handleCodeLenses(Request &request, const DocumentParams &) {
       document.getPlan(unit);
   }
 
+  // To learn whether a plan applies takes as long as to check its function. In
+  // a large file, the editor asks for the lenses that come into view.
+  constexpr Offset maxResolvedBytes = 32 << 10;
+  bool isResolvedNow = request.getText().size() <= maxResolvedBytes;
   json::OStream &out = request.out;
   out.arrayBegin();
   for (const ide::MemoryLens &lens : request.file->lenses.get(document)) {
@@ -58,7 +91,10 @@ Error handleCodeLenses(Request &request, const DocumentParams &) {
       continue;
     out.object([&] {
       request.addRange("range", lens.range);
-      request.addArenaCommand("command", lens.applyTitle, lens.range.begin);
+      if (isResolvedNow)
+        addApplyCommand(request, lens.range.begin);
+      else
+        out.attributeObject("data", [&] { request.addStamp(); });
     });
   }
   out.arrayEnd();

@@ -1,12 +1,21 @@
 #include "analyses/ide/Completion.h"
 #include "analyses/ide/Hover.h"
+#include "analyses/ide/Markdown.h"
 #include "analyses/ide/Navigation.h"
 #include "analyses/ide/Outline.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace memlint::lsp {
+
+static json::Object makeMarkup(StringRef markdown, bool isMarkdownShown) {
+  if (isMarkdownShown)
+    return json::Object{{"kind", "markdown"}, {"value", markdown.str()}};
+  return json::Object{{"kind", "plaintext"},
+                      {"value", ide::toPlainText(markdown)}};
+}
 
 Error handleHover(Request &request, const PositionParams &params) {
   Offset position = request.getOffset(params.position);
@@ -18,31 +27,35 @@ Error handleHover(Request &request, const PositionParams &params) {
   }
   request.out.object([&] {
     request.addRange("range", hover->range);
-    request.out.attribute("contents", json::Object{{"kind", "markdown"},
-                                                   {"value", hover->markdown}});
+    request.out.attribute(
+        "contents", makeMarkup(hover->markdown,
+                               request.preferences.client.hoversInMarkdown));
   });
-  return Error::success();
-}
-
-static Error writeLocations(const Request &request,
-                            ArrayRef<TextRange> ranges) {
-  request.writeObjects(ranges,
-                       [&](TextRange range) { request.addLocation(range); });
   return Error::success();
 }
 
 Error handleDefinition(Request &request, const PositionParams &params) {
   Offset position = request.getOffset(params.position);
-  if (auto range = ide::findDefinition(request.getDocument(), position))
-    return writeLocations(request, *range);
-  return writeLocations(request, {});
+  auto range = ide::findDefinition(request.getDocument(), position);
+  auto origin = ide::findOrigin(request.getDocument(), position);
+  // A missing file must not come between a name and its definition.
+  std::string path = origin ? request.getPath(*origin) : "";
+  bool offersOrigin = range ? sys::fs::is_regular_file(path) : !path.empty();
+  request.out.array([&] {
+    if (range)
+      request.out.object([&] { request.addLocation(*range); });
+    if (offersOrigin)
+      request.out.object([&] { request.addLocation(*origin); });
+  });
+  return Error::success();
 }
 
 Error handleReferences(Request &request, const ReferenceParams &params) {
   Offset position = request.getOffset(params.position);
-  return writeLocations(request,
-                        ide::findReferences(request.getDocument(), position,
-                                            params.includeDeclaration));
+  request.writeObjects(ide::findReferences(request.getDocument(), position,
+                                           params.includeDeclaration),
+                       [&](TextRange range) { request.addLocation(range); });
+  return Error::success();
 }
 
 Error handleHighlight(Request &request, const PositionParams &params) {
@@ -77,46 +90,54 @@ Error handleRename(Request &request, const RenameParams &params) {
   return Error::success();
 }
 
-static json::Value encodeCompletion(const ide::Completion &completion,
-                                    const ClientFeatures &client) {
-  llvm::lsp::CompletionItem item(completion.label,
-                                 llvm::lsp::CompletionItemKind(completion.kind),
-                                 completion.sortText);
-  item.detail = completion.detail;
-  if (completion.isSnippet && !client.expandsSnippets)
-    return item;
-  item.insertText = completion.insertText;
-  if (completion.isSnippet)
-    item.insertTextFormat = llvm::lsp::InsertTextFormat::Snippet;
-  return item;
+static void addCompletion(const Request &request, const ide::Completion &item,
+                          TextRange range) {
+  json::OStream &out = request.out;
+  out.attribute("label", item.label);
+  out.attribute("kind", int(item.kind));
+  out.attributeObject("textEdit", [&] {
+    request.addRange("range", range);
+    out.attribute("newText",
+                  item.insertText.empty() ? item.label : item.insertText);
+  });
+  if (!item.detail.empty())
+    out.attribute("detail", json::isUTF8(item.detail)
+                                ? item.detail
+                                : json::fixUTF8(item.detail));
+  if (!item.sortText.empty())
+    out.attribute("sortText", item.sortText);
+  if (!item.documentation.empty())
+    out.attribute("documentation",
+                  makeMarkup(item.documentation,
+                             request.preferences.client.documentsInMarkdown));
 }
 
 /// Completion runs MLIR's parser up to the cursor, so it can crash too. With a
 /// key of its own, that costs only the completions at this very place.
-static std::vector<ide::Completion> completeSafely(const Request &request,
-                                                   Offset position) {
+static ide::Completions completeSafely(const Request &request, Offset position,
+                                       bool isAsked) {
   Document &document = request.getDocument();
   const Unit *unit = document.getSource().findUnit(position);
   if (!unit)
-    return ide::complete(document, position);
+    return ide::complete(document, position, isAsked);
 
   UnitKey key = unit->key + 1 + (position - unit->range.begin);
   if (request.parser.isQuarantined(key))
     return {};
   request.parser.getObserver()->onBegin(key);
-  std::vector<ide::Completion> completions = ide::complete(document, position);
+  ide::Completions completions = ide::complete(document, position, isAsked);
   request.parser.getObserver()->onEnd(key);
   return completions;
 }
 
-Error handleCompletion(Request &request, const PositionParams &params) {
+Error handleCompletion(Request &request, const CompletionParams &params) {
   Offset position = request.getOffset(params.position);
-  json::OStream &out = request.out;
-  out.object([&] {
-    out.attribute("isIncomplete", false);
-    out.attributeArray("items", [&] {
-      for (const ide::Completion &item : completeSafely(request, position))
-        out.value(encodeCompletion(item, request.preferences.client));
+  ide::Completions found =
+      completeSafely(request, position, !params.isTriggered);
+  request.out.object([&] {
+    request.out.attribute("isIncomplete", false);
+    request.addObjects("items", found.items, [&](const ide::Completion &item) {
+      addCompletion(request, item, found.range);
     });
   });
   return Error::success();

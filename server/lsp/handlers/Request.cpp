@@ -1,6 +1,7 @@
 #include "server/lsp/handlers/Request.h"
 
 #include "server/lsp/handlers/SearchMemory.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,6 +22,20 @@ Expected<FixOptions> Request::getArenaOptions(bool willApply) const {
     return make_error<NeedsSearch>();
   search->attach(options.plan.packing, /*acceptsStopped=*/willApply);
   return options;
+}
+
+bool Request::isQuickToCheck(Offset offset) const {
+  constexpr Offset maxBytes = 32 << 10;
+  const Unit *unit = getDocument().getSource().findUnit(offset);
+  return !unit || unit->range.size() <= maxBytes;
+}
+
+std::string Request::findRefusal(const Action &action, TextRange selection,
+                                 const FixOptions &options) const {
+  return toString(getDocument()
+                      .buildAction(action, selection, options,
+                                   isQuickToCheck(selection.begin))
+                      .takeError());
 }
 
 Offset Request::getOffset(Position position) const {
@@ -52,6 +67,24 @@ void Request::addRange(StringRef key, TextRange range) const {
 void Request::addLocation(TextRange range) const {
   out.attribute("uri", StringRef(file->uri));
   addRange("range", range);
+}
+
+void Request::addLocation(const Origin &origin) const {
+  auto fromZero = [](unsigned n) {
+    return int(std::clamp<unsigned>(n, 1, INT32_MAX)) - 1;
+  };
+  llvm::lsp::Position position(fromZero(origin.line), fromZero(origin.column));
+  out.attribute("uri", getUri(getPath(origin)).value_or(file->uri));
+  out.attribute("range", llvm::lsp::Range(position));
+}
+
+std::string Request::getPath(const Origin &origin) const {
+  SmallString<128> path;
+  if (!sys::path::is_absolute(origin.file))
+    path = sys::path::parent_path(file->path);
+  sys::path::append(path, origin.file);
+  sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  return sys::path::is_absolute(path) ? path.str().str() : "";
 }
 
 void Request::addEdits(ArrayRef<TextEdit> edits) const {
@@ -86,7 +119,8 @@ void Request::addArenaCommand(StringRef key, StringRef title,
                               Offset offset) const {
   out.attributeObject(key, [&] {
     out.attribute("title", title);
-    out.attribute("command", applyFixCommand);
+    out.attribute("command",
+                  applyFixCommand.str() + preferences.client.commandSuffix);
     out.attributeArray("arguments", [&] {
       out.object([&] {
         addStamp();

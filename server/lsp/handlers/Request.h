@@ -23,6 +23,8 @@ struct WorkerFile {
   ide::MemoryLenses lenses;
   /// The configuration excludes it, so it gets no diagnostics.
   bool isExcluded = false;
+  /// It has had a configuration without an error.
+  bool isConfigured = false;
 };
 
 /// Ends a job that the searching worker must do instead.
@@ -64,6 +66,17 @@ public:
   /// one.
   llvm::Expected<FixOptions> getArenaOptions(bool willApply) const;
 
+  /// Whether a fix at the offset can be built and checked on every keystroke.
+  bool isQuickToCheck(Offset offset) const;
+  /// Why the action would fail, or nothing. Unless `isQuickToCheck`, it only
+  /// builds the edits, so they may still fail their check.
+  std::string findRefusal(const Action &action, TextRange selection,
+                          const FixOptions &options) const;
+
+  /// The file that a `loc()` names, from this file's folder. It may not exist,
+  /// and is empty if this file has no folder.
+  std::string getPath(const Origin &origin) const;
+
   Offset getOffset(Position position) const;
   TextRange getRange(Range range) const;
 
@@ -73,6 +86,7 @@ public:
   void addRange(llvm::StringRef key, TextRange range) const;
   /// Those of a `Location`.
   void addLocation(TextRange range) const;
+  void addLocation(const Origin &origin) const;
   /// Those of a `WorkspaceEdit`, with the version if the editor can check it.
   void addEdits(llvm::ArrayRef<TextEdit> edits) const;
   /// Those that name this very text, in an offer that the editor sends back.

@@ -21,6 +21,11 @@ static bool readOptional(const json::Value &value, StringLiteral outer,
   return found.getAsNull() || fromJSON(found, result, outerPath.field(inner));
 }
 
+bool runsCommand(const json::Value &params, StringRef command) {
+  StringRef name = lookUp(params, "command").getAsString().value_or("");
+  return name.split('@').first == command;
+}
+
 bool fromJSON(const json::Value &value, Position &position, Path path) {
   ObjectMapper object(value, path);
   int64_t line = 0, column = 0;
@@ -78,12 +83,18 @@ bool fromJSON(const json::Value &value, ReferenceParams &params, Path path) {
                       params.includeDeclaration, path);
 }
 
+bool fromJSON(const json::Value &value, CompletionParams &params, Path path) {
+  params.isTriggered = lookUp(value, "context.triggerKind") == 2;
+  return readBase<PositionParams>(value, params, path);
+}
+
 bool fromJSON(const json::Value &value, RenameParams &params, Path path) {
   return readBase<PositionParams>(value, params, path) &&
          ObjectMapper(value, path).map("newName", params.newName);
 }
 
 bool fromJSON(const json::Value &value, CodeActionParams &params, Path path) {
+  params.isInvoked = lookUp(value, "context.triggerKind") == 1;
   return readBase<RangeParams>(value, params, path) &&
          readOptional(value, "context", "only", params.only, path);
 }
@@ -105,8 +116,8 @@ bool fromJSON(const json::Value &value, ResolveParams &params, Path path) {
 }
 
 bool fromJSON(const json::Value &value, ApplyFixParams &params, Path path) {
-  if (lookUp(value, "command") != applyFixCommand) {
-    path.field("command").report("the only command is mlir-memlint.applyFix");
+  if (!runsCommand(value, applyFixCommand)) {
+    path.field("command").report("there is no such command");
     return false;
   }
   const json::Value &argument = lookUp(value, "arguments.0");
@@ -114,6 +125,22 @@ bool fromJSON(const json::Value &value, ApplyFixParams &params, Path path) {
   ObjectMapper object(argument, arguments.index(0));
   return readBase<Stamp>(argument, params, arguments.index(0)) &&
          object.map("id", params.id) && object.map("position", params.position);
+}
+
+bool fromJSON(const json::Value &value, DeclareParams &params, Path path) {
+  const json::Value &argument = lookUp(value, "arguments.0");
+  Path arguments = path.field("arguments");
+  ObjectMapper object(argument, arguments.index(0));
+  return readBase<FileRef>(argument, params, arguments.index(0)) &&
+         object.map("table", params.table) && object.map("name", params.name) &&
+         object.map("effect", params.effect) &&
+         object.mapOptional("position", params.position);
+}
+
+bool fromJSON(const json::Value &value, LensParams &params, Path path) {
+  ObjectMapper object(value, path);
+  return object && object.map("range", params.range) &&
+         object.map("data", params.data);
 }
 
 bool fromJSON(const json::Value &value, MemoryMapParams &params, Path path) {

@@ -44,6 +44,11 @@ struct ReferenceParams : PositionParams {
   bool includeDeclaration = true;
 };
 
+struct CompletionParams : PositionParams {
+  /// The editor asks by itself, since a trigger character was typed.
+  bool isTriggered = false;
+};
+
 struct RenameParams : PositionParams {
   std::string newName;
 };
@@ -51,6 +56,8 @@ struct RenameParams : PositionParams {
 struct CodeActionParams : RangeParams {
   /// The kinds that are wanted; empty for any.
   std::vector<std::string> only;
+  /// The user has opened a menu, and not just moved the cursor.
+  bool isInvoked = false;
 };
 
 /// A code action that the editor sends back.
@@ -71,6 +78,20 @@ struct ResolveParams {
 struct ApplyFixParams : Stamp {
   std::string id;
   Position position;
+};
+
+/// The one argument of `declareCommand`: an `ide::DeclarationOffer`.
+struct DeclareParams : FileRef {
+  std::string table;
+  std::string name;
+  std::string effect;
+  uint64_t position = 0;
+};
+
+/// A lens that the editor sends back for its command.
+struct LensParams {
+  Range range;
+  Stamp data;
 };
 
 struct MemoryMapParams : DocumentParams {
@@ -115,6 +136,9 @@ bool fromJSON(const llvm::json::Value &, DocumentParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, PositionParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, RangeParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, ReferenceParams &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, CompletionParams &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, DeclareParams &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, LensParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, RenameParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, CodeActionParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, ResolveParams::Data &,
@@ -129,6 +153,9 @@ bool fromJSON(const llvm::json::Value &, ContentChange &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, DidChangeParams &, llvm::json::Path);
 bool fromJSON(const llvm::json::Value &, WatchedFilesParams &,
               llvm::json::Path);
+
+/// For `workspace/executeCommand`, with any `ClientFeatures::commandSuffix`.
+bool runsCommand(const llvm::json::Value &params, llvm::StringRef command);
 
 /// Fails with `InvalidParams`, and names the member that is wrong.
 template <typename Params>

@@ -1,8 +1,8 @@
 #include "server/lsp/protocol/Preferences.h"
 
-#include "server/config/Config.h"
 #include "server/lsp/protocol/Protocol.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -16,6 +16,13 @@ ClientFeatures ClientFeatures::read(const json::Value &capabilities) {
     const json::Array *items = lookUp(capabilities, path).getAsArray();
     return items && is_contained(*items, json::Value(item));
   };
+  // Formats are listed from the most wanted down.
+  auto prefersMarkdown = [&](StringRef path) {
+    return lookUp(lookUp(capabilities, path), "0") == "markdown";
+  };
+  // Only VS Code's client library says this of itself.
+  bool isVsCode = lookUp(capabilities, "general.markdown.parser") == "marked";
+  bool isOurs = has("experimental.memlintMemoryMap");
   return {
       .columnUnit = lists("general.positionEncodings", "utf-8")
                         ? ColumnUnit::Utf8
@@ -26,14 +33,22 @@ ClientFeatures ClientFeatures::read(const json::Value &capabilities) {
       .showsDisabledActions = has("textDocument.codeAction.disabledSupport"),
       .nestsSymbols =
           has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
-      .expandsSnippets =
-          has("textDocument.completion.completionItem.snippetSupport"),
+      .hoversInMarkdown = prefersMarkdown("textDocument.hover.contentFormat"),
+      .documentsInMarkdown = prefersMarkdown(
+          "textDocument.completion.completionItem.documentationFormat"),
+      .preparesRenames = has("textDocument.rename.prepareSupport"),
       .showsProgress = has("window.workDoneProgress"),
       .watchesFiles =
           has("workspace.didChangeWatchedFiles.dynamicRegistration"),
+      .watchesOtherFolders =
+          has("workspace.didChangeWatchedFiles.relativePatternSupport"),
       .refreshesLenses = has("workspace.codeLens.refreshSupport"),
       .refreshesHints = has("workspace.inlayHint.refreshSupport"),
-      .showsMemoryMap = has("experimental.memlintMemoryMap"),
+      .showsMemoryMap = isOurs,
+      .linksToLines = isVsCode,
+      .commandSuffix = isVsCode && !isOurs
+                           ? "@" + std::to_string(sys::Process::getProcessId())
+                           : "",
   };
 }
 

@@ -3,8 +3,8 @@
 #ifndef MEMLINT_SERVER_LSP_PROTOCOL_PREFERENCES_H
 #define MEMLINT_SERVER_LSP_PROTOCOL_PREFERENCES_H
 
-#include "analyses/engine/cache/Settings.h"
 #include "analyses/text/SourceText.h"
+#include "server/config/Config.h"
 #include "llvm/Support/JSON.h"
 
 #include <optional>
@@ -19,12 +19,20 @@ struct ClientFeatures {
   bool resolvesEdits = false;
   bool showsDisabledActions = false;
   bool nestsSymbols = false;
-  bool expandsSnippets = false;
+  bool hoversInMarkdown = false;
+  bool documentsInMarkdown = false;
+  bool preparesRenames = false;
   bool showsProgress = false;
   bool watchesFiles = false;
+  bool watchesOtherFolders = false;
   bool refreshesLenses = false;
   bool refreshesHints = false;
   bool showsMemoryMap = false;
+  /// It is VS Code, whose links to a file can name a line but no heading.
+  bool linksToLines = false;
+  /// Follows the name of each command that the server runs. VS Code has one
+  /// table of commands, and another extension may start several servers.
+  std::string commandSuffix;
 
   /// Reads the `capabilities` of an `initialize` request.
   static ClientFeatures read(const llvm::json::Value &capabilities);
@@ -58,6 +66,8 @@ struct EditorSettings {
 struct Preferences {
   ClientFeatures client;
   EditorSettings editor;
+  /// Each configuration file as it last was without an error, by its path.
+  std::map<std::string, Config> goodConfigs;
 };
 
 } // namespace memlint::lsp

@@ -34,12 +34,19 @@ std::optional<std::string> getLocalPath(StringRef uri) {
   for (StringRef scheme : {"file:", "mlir.bytecode-mlir:"}) {
     if (!uri.consume_front(scheme))
       continue;
+    if (uri.starts_with_insensitive("//localhost/"))
+      uri = uri.drop_front(StringRef("//localhost").size());
     if (auto parsed = expectedToOptional(
             llvm::lsp::URIForFile::fromURI(("file:" + uri).str())))
       return parsed->file().str();
     break;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> getUri(StringRef path) {
+  auto uri = expectedToOptional(llvm::lsp::URIForFile::fromFile(path));
+  return uri ? std::optional(uri->uri().str()) : std::nullopt;
 }
 
 Error checkFileSize(uint64_t bytes) {

@@ -16,6 +16,7 @@ using llvm::lsp::ErrorCode;
 
 constexpr llvm::StringLiteral serverName = "mlir-memlint";
 constexpr llvm::StringLiteral applyFixCommand = "mlir-memlint.applyFix";
+constexpr llvm::StringLiteral declareCommand = "mlir-memlint.declare";
 constexpr llvm::StringLiteral showMapCommand = "mlir-memlint.showMemoryMap";
 
 constexpr llvm::StringLiteral quickFixKind = "quickfix";
@@ -31,6 +32,9 @@ const llvm::json::Value &lookUp(const llvm::json::Value &root,
 
 /// Nothing unless the URI names a file on this machine.
 std::optional<std::string> getLocalPath(llvm::StringRef uri);
+
+/// Nothing unless the path is absolute.
+std::optional<std::string> getUri(llvm::StringRef path);
 
 /// Refuses a text that is over the size limit.
 llvm::Error checkFileSize(uint64_t bytes);

@@ -1,6 +1,7 @@
 #include "analyses/ide/Hover.h"
 
 #include "analyses/ide/Markdown.h"
+#include "analyses/ide/OpDocs.h"
 #include "test/unit/ide/Sample.h"
 
 namespace memlint::ide {
@@ -69,6 +70,44 @@ TEST(Hover, SaysThatAnOpIsUnknown) {
               AllOf(HasSubstr("acme.go"), HasSubstr("dialect is unknown")));
 }
 
+TEST(Hover, DocumentsAnOpAlsoInABrokenFunction) {
+  for (std::string end : {" : memref<4xf32>\n  return\n}", "\n  return\n}", ""})
+    EXPECT_THAT(
+        hover("func.func @f(%m: memref<4xf32>) {\n  «memref.|dealloc» %m" +
+              end),
+        AllOf(HasSubstr("operation ::= `memref.dealloc` $memref"),
+              Not(HasSubstr("memlint"))));
+  for (const char *name :
+       {"linalg.matmul", "llvm.intr.sqrt", "spirv.IAdd", "scf.for"})
+    EXPECT_NE(getOpDocs(name), "") << name;
+}
+
+TEST(Hover, InventsNoTypeAndNoName) {
+  EXPECT_THAT(hover("func.func @f() {\n  %|t = acme.go\n  return\n}"),
+              HasSubstr("Type: unknown"));
+  EXPECT_THAT(hover("func.func @f(%|t: none) { return }"),
+              HasSubstr("Type: `none`"));
+  EXPECT_THAT(hover("func.func @f() {\n  %|t = arith.addi\n  return\n}"),
+              HasSubstr("Operation: \"arith.addi\""));
+}
+
+TEST(Hover, GivesTheSizeOfAType) {
+  auto hoverType = [](const std::string &type) {
+    return hover("!e = f64\n!b = memref<4x!e>\nfunc.func private @f(" + type +
+                 ")");
+  };
+  EXPECT_THAT(hoverType("«tensor<16x1|6xf32>»"),
+              HasSubstr("1 KiB (1024 bytes)"));
+  EXPECT_THAT(hoverType("«mem|ref<4x!e, #gpu.address_space<workgroup>>»"),
+              HasSubstr("32 B"));
+  EXPECT_THAT(hoverType("memref<|2x2xi8, strided<[8, 1]>>"), HasSubstr("10 B"));
+  EXPECT_THAT(hoverType("!|b"), HasSubstr("32 B"));
+  EXPECT_THAT(hoverType("tensor<?|xf32>"), HasSubstr("not known"));
+  EXPECT_EQ(hoverType("memref<4xf32>, i|8"), "");
+  EXPECT_THAT(hover("func.func @f(%|t: tensor<2xi8>) { return }"),
+              HasSubstr("2 B"));
+}
+
 TEST(Hover, TellsOfABuffer) {
   EXPECT_THAT(hover(R"(func.func @f(%i: index, %x: f32) {
   %|a = memref.alloc() : memref<1024xf32>
@@ -111,6 +150,8 @@ TEST(Hover, KeepsNamesAsText) {
       hover("func.func private @\"[x](y)|```\"()"),
       AllOf(HasSubstr("```` @[x](y)``` ````"), HasSubstr("````mlir\n")));
   EXPECT_EQ(escapeProse("<b>*a*\n[x](y)"), R"(\<b\>\*a\* \[x\]\(y\))");
+  EXPECT_EQ(toPlainText("**a\\:** `**b**`\n```mlir\n`c`\n```\n"),
+            "a: **b**\n`c`");
   EXPECT_EQ(inlineCode("a\n\n# b"), "`a  # b`");
 }
 
