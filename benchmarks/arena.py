@@ -88,6 +88,7 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--runs", type=int, default=40, help="in each round")
+    parser.add_argument("--only", default="", help="a word in the versions to run")
     options = parser.parse_args()
     if not options.allocator.exists():
         parser.error("run `scripts/build memlint-counting-allocator` first")
@@ -96,13 +97,16 @@ def main() -> None:
     texts = {
         name: run(options.tool, "fix", *flags, text=model).require() if flags else model
         for name, flags in VERSIONS.items()
+        if not flags or options.only in name
     }
 
     # In turns, so that a busy moment does not count against one version.
     runs: dict[str, list[list[str]]] = {name: [] for name in texts}
     for _ in range(options.rounds):
         for name, text in texts.items():
-            runs[name] += execute(options.llvm_bin, options.allocator.resolve(), text + harness)
+            runs[name] += execute(
+                options.llvm_bin, options.allocator.resolve(), text + harness
+            )
 
     print_header("Version", "Mallocs", "Peak heap", "Best run", "Ratio", "Result")
     best = {name: min(float(row[3]) for row in rows) for name, rows in runs.items()}

@@ -93,7 +93,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     print_header(
-        "Model", "Allocs", "As written", "Planned", "Arena", "Banks", "`fast`", "`in-place`", "Seconds"
+        "Model",
+        "Allocs",
+        "As written",
+        "Planned",
+        "Arena",
+        "Banks",
+        "`fast`",
+        "`in-place`",
+        "Seconds",
     )
     problems = []
     for path in find_files(options.folder, "*.mlir"):

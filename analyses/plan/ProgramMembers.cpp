@@ -36,6 +36,7 @@ private:
   MutableArrayRef<ProgramFunction> program;
   std::vector<unsigned> firstNodes;
   llvm::IntEqClasses classes;
+  bool isDeviceCode = false;
   /// By node.
   std::vector<std::pair<unsigned, std::string>> obstacles;
   /// They are in a branch that is never taken, and go with it.
@@ -49,6 +50,13 @@ private:
 Chooser::Chooser(MutableArrayRef<ProgramFunction> program) : program(program) {
   unsigned count = 0;
   for (const ProgramFunction &function : program) {
+    Operation *root = function.facts->getRoot();
+    isDeviceCode |=
+        isKernel(root) || isDeviceOp(root) ||
+        (root->getParentOp() && isDeviceOp(root->getParentOp())) ||
+        llvm::any_of(function.facts->timeline.getOps(), [](Operation *op) {
+          return hasRole(op, Role::Barrier, Role::ThreadIndex);
+        });
     firstNodes.push_back(count);
     count += function.facts->aliases.getGroups().size();
   }
@@ -97,7 +105,12 @@ std::optional<Obstacle> Chooser::findObstacle(const ProgramFunction &function,
   if (hasRole(buffer.op, Role::Clone) &&
       !cast<BaseMemRefType>(buffer.value.getType()).hasStaticShape())
     return Obstacle{"has a dynamic shape"};
-  if (buffer.visibility != Visibility::Program)
+  // A callee cannot tell what a numbered memory space means to its caller.
+  if (auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
+      buffer.visibility != Visibility::Program ||
+      (type && type.getMemorySpace() &&
+       getVisibility(type.getMemorySpace(), isDeviceCode) !=
+           Visibility::Program))
     return Obstacle{"is private to a workgroup or a thread"};
   if (std::optional<Obstacle> obstacle = isResult
                                              ? findPlaceObstacle(facts, buffer)

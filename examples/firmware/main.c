@@ -4,8 +4,8 @@
 
 void predict(unsigned char *arena, const float *input, float *scores);
 
-static _Alignas(MEMLINT_PREDICT_ARENA_ALIGNMENT) unsigned char
-    arena[MEMLINT_PREDICT_ARENA_BYTES];
+static _Alignas(MEMLINT_PREDICT_ARENA_ALIGNMENT) unsigned char arena
+    [MEMLINT_PREDICT_ARENA_BYTES];
 
 int main(void) {
   const float input[4] = {1, 2, 3, 4};

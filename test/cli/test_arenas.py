@@ -183,6 +183,8 @@ class ProgramArenaTest(ArenaTest):
         self.assert_refused(
             read_case("callee-and-result"), "no plan fits", "--capacity=5KiB", status=1
         )
+        shared = make_loop(f"gpu.barrier\n{USE}", before=MAKER).replace("i8>", "i8, 3>")
+        self.assert_refused(shared, "private to a workgroup")
         outside = "func.func private @outside()\n"
         call = USE.replace("\n", "\nfunc.call @outside() : () -> ()\n")
         call = call.replace("memref.de", f"memref.load %r[%c0] : {KIB}\nmemref.de")

@@ -21,5 +21,7 @@ class FirmwareTest(unittest.TestCase):
             def run(*command):
                 return subprocess.check_output(command, cwd=folder, text=True)
 
-            self.assertEqual(run("bash", "-eo", "pipefail", "-c", recipe), printed + "\n")
+            self.assertEqual(
+                run("bash", "-eo", "pipefail", "-c", recipe), printed + "\n"
+            )
             self.assertNotRegex(run("llvm-nm", "-u", "model.o"), "alloc|free")

@@ -47,6 +47,11 @@ class GeneratedProgramsTest(unittest.TestCase):
         self.assertGreater(self.report.counts["optimised"], 0)
 
     def test_every_fix_changes_some_program(self):
-        for label in ["repairs", *REFACTORINGS, *planning.NETWORK_FIXES, *planning.KERNEL_FIXES]:
+        for label in [
+            "repairs",
+            *REFACTORINGS,
+            *planning.NETWORK_FIXES,
+            *planning.KERNEL_FIXES,
+        ]:
             with self.subTest(label):
                 self.assertGreater(self.report.counts[f"{label}: changed"], 0)
