@@ -229,18 +229,18 @@ std::vector<Completion> completeWord(Document &document, TextRange word,
                                      StringRef before, bool isAsked) {
   const SourceFile &file = document.getSource();
   Draft draft(file, word, "x");
+  // To MLIR's parser, a symbol is any attribute.
+  StringRef opName = draft.getOpName();
+  if ((opName == "call" || opName.ends_with(".call") ||
+       opName == "memref.get_global") &&
+      before.ends_with(" ") && before.rtrim().ends_with(opName))
+    return completeSymbol(file, word);
+
   Allowed allowed = askParser(document.getParser(), draft, "", true);
   std::optional<std::string> lead = findLead(before);
   if (allowed.empty() && lead)
     allowed = askParser(document.getParser(), draft, *lead, false);
 
-  StringRef last = before.rtrim();
-  StringRef opName = draft.getOpName();
-  bool followsName =
-      !opName.empty() && last.ends_with(opName) && last != before;
-  if (allowed.empty() && followsName &&
-      (namesCall(opName) || opName == "memref.get_global"))
-    return completeSymbol(file, word);
   bool mayTakeValue =
       isAsked && allowed.empty() && !lead && !before.ends_with(".");
   if (allowed.takesValue || mayTakeValue)

@@ -4,7 +4,6 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
-#include <map>
 
 using llvm::formatv;
 
@@ -12,22 +11,6 @@ namespace memlint::map {
 namespace {
 
 constexpr double plotLeft = 112;
-
-std::string describeSaving(const Arena &arena) {
-  if (arena.currentPeakBytes == 0 || arena.bytes == arena.currentPeakBytes)
-    return "no change";
-  double ratio = static_cast<double>(arena.bytes) / arena.currentPeakBytes;
-  // Rounding must not turn a large saving into all of it.
-  if (ratio < 1)
-    return formatv("{0:P1} less", std::min(1 - ratio, 0.999));
-  return formatv("{0:P1} more", ratio - 1);
-}
-
-std::string describeQuality(const Arena &arena) {
-  if (arena.optimal)
-    return "optimal";
-  return formatBytes(arena.bytes - arena.lowerBound) + " above the lower bound";
-}
 
 /// The smallest of 1, 2, 5, 10, 20, ... that is at least `least`.
 int64_t getRoundStep(int64_t least) {
@@ -51,86 +34,77 @@ struct Band {
 
 class ArenaChart {
 public:
-  ArenaChart(const Arena &arena, Page &page)
-      : arena(arena), page(page), out(page.out),
-        plotRight(page.width - margin) {
-    for (const PlannedBuffer &buffer : arena.buffers) {
-      changes[buffer.start] += buffer.bytes;
-      changes[buffer.end] -= buffer.bytes;
-    }
-    if (!changes.empty()) {
-      firstTime = changes.begin()->first;
-      duration = std::max<int64_t>(changes.rbegin()->first - firstTime, 1);
-    }
-  }
+  ArenaChart(const Chart &chart, Page &page)
+      : chart(chart), page(page), out(page.out), plotRight(page.width - margin),
+        firstTime(chart.firstTime), duration(chart.lastTime - firstTime) {}
 
   void draw() {
     out.open("g", {{"class", "arena"}});
-    drawHeading();
-    drawComparison();
-    drawLiveBytes();
-    drawSlots();
-    drawTimeAxis();
-    drawLegend();
+    page.addParagraph(chart.isAlarming ? "warning strong" : "strong",
+                      chart.verdict);
+    page.addParagraph("muted",
+                      chart.heading + (chart.space.empty()
+                                           ? ""
+                                           : " · memory space " + chart.space));
+    page.y += 8;
+    drawTotals();
+    if (chart.height != 0 || llvm::any_of(chart.buffers, isSlot)) {
+      drawLiveBytes();
+      drawSlots();
+      drawTimeAxis();
+      drawLegend();
+    }
     out.close();
   }
 
 private:
+  static bool isSlot(const Buffer &buffer) { return buffer.offset.has_value(); }
+
   double getX(int64_t time) const {
     return plotLeft + (plotRight - plotLeft) * (time - firstTime) / duration;
   }
 
-  void drawHeading() {
-    size_t count = arena.buffers.size();
-    std::string heading =
-        formatv("{0:N} buffer{1} in one arena, aligned to {2}", count,
-                count == 1 ? "" : "s", arena.alignment);
-    if (!arena.memorySpace.empty())
-      heading += ", in memory space " + abbreviate(arena.memorySpace, 40);
-    out.addText("muted", margin, page.y + 12, heading);
-    if (arena.fit != packing::Fit::Fits)
-      out.addText("warning strong end", plotRight, page.y + 12,
-                  arena.fit == packing::Fit::Impossible
-                      ? "No plan fits the capacity"
-                      : "No plan was found that fits the capacity");
-    page.y += 26;
-  }
-
-  void drawComparison() {
-    auto drawBar = [&](llvm::StringRef classes, llvm::StringRef name,
-                       uint64_t bytes, const std::string &remark) {
-      constexpr double roomForRemark = 384;
-      double longest = plotRight - plotLeft - roomForRemark;
-      auto most = std::max<uint64_t>({arena.bytes, arena.currentPeakBytes, 1});
-      double width = std::max(longest * bytes / most, 1.0);
-      out.addText("end", plotLeft - 8, page.y + 11, name);
-      out.addRect(classes, plotLeft, page.y, width, 14);
-      out.addText(remark.empty() ? "muted" : "strong", plotLeft + width + 8,
-                  page.y + 11, formatBytes(bytes) + remark);
+  void drawTotals() {
+    constexpr double roomForText = 200;
+    double longest = plotRight - plotLeft - roomForText;
+    uint64_t most = std::max<uint64_t>(chart.budget.value_or(0), 1);
+    for (const Bar &bar : chart.bars)
+      most = std::max(most, bar.bytes);
+    double top = page.y;
+    for (const Bar &bar : chart.bars) {
+      bool isLast = &bar == &chart.bars.back();
+      out.addText("end", plotLeft - 8, page.y + 11, bar.name);
+      out.addRect(isLast ? "planned" : "today", plotLeft, page.y,
+                  std::max(longest * bar.bytes / most, 1.0), 14);
+      out.addText(isLast ? "strong" : "muted", plotLeft + longest + 8,
+                  page.y + 11, bar.text);
       page.y += 20;
-    };
-    drawBar("today", "Peak today", arena.currentPeakBytes, "");
-    drawBar(
-        "planned", "Planned", arena.bytes,
-        formatv(" · {0} · {1}", describeSaving(arena), describeQuality(arena)));
+    }
+    if (chart.budget) {
+      double x = plotLeft + longest * *chart.budget / most;
+      out.addLine("budget", x, top - 3, x, page.y - 3);
+    }
     page.y += 18;
   }
 
   /// In a band of its own, since over many buffers it would hide them.
   void drawLiveBytes() {
-    Band band{page.y, 56, arena.lowerBound};
+    Band band{page.y, 56, chart.peakBytes};
     std::string path = formatv("M{0} {1}", svg::formatNumber(plotLeft),
                                svg::formatNumber(band.getBottom()));
-    uint64_t live = 0;
-    for (auto [time, change] : changes) {
-      live += change;
+    for (auto [time, live] : chart.live)
       path += formatv("H{0}V{1}", svg::formatNumber(getX(time)),
                       svg::formatNumber(band.getY(live)));
-    }
     out.add("path", {{"class", "live"}, {"d", path}});
-    out.addLine("bound", plotLeft, band.top, plotRight, band.top);
+    for (auto [start, end] : chart.peaks)
+      out.add("path",
+              {{"class", "summit"},
+               {"d", formatv("M{0} {1}l-5 -9h10z",
+                             svg::formatNumber((getX(start) + getX(end)) / 2),
+                             svg::formatNumber(band.top))
+                         .str()}});
     out.addText("muted end", plotLeft - 8, band.top + 4,
-                formatBytes(arena.lowerBound));
+                formatBytes(chart.peakBytes));
     out.addText("muted end", plotLeft - 8, band.getBottom() + 4, "0");
     drawAxisName("Live", band);
     page.y = band.getBottom() + 24;
@@ -146,20 +120,23 @@ private:
   }
 
   void drawSlots() {
-    Band band{page.y, std::clamp(24.0 * arena.buffers.size(), 120.0, 340.0),
-              arena.bytes};
-    uint64_t step = std::bit_ceil(arena.bytes / 6 + 1);
+    Band band{page.y, std::clamp(24.0 * chart.buffers.size(), 120.0, 340.0),
+              chart.height};
+    uint64_t step = std::bit_ceil(chart.height / 6 + 1);
     for (uint64_t offset = 0;
-         band.getY(offset) > band.top + 14 && offset < arena.bytes;
+         band.getY(offset) > band.top + 14 && offset < chart.height;
          offset += step)
       drawOffsetTick(band, offset);
-    drawOffsetTick(band, arena.bytes);
+    drawOffsetTick(band, chart.height);
     drawAxisName("Offset", band);
 
-    for (const PlannedBuffer &buffer : arena.buffers)
+    for (const Buffer &buffer : llvm::make_filter_range(chart.buffers, isSlot))
       drawSlot(buffer, band);
-    double boundY = band.getY(arena.lowerBound);
-    out.addLine("bound", plotLeft, boundY, plotRight, boundY);
+    for (const Mark &mark : chart.marks) {
+      double y = band.getY(mark.offset);
+      out.addLine(mark.kind, plotLeft, y, plotRight, y);
+      out.addText("end", plotRight - 4, y - 4, abbreviate(mark.name, 60));
+    }
     page.y = band.getBottom();
   }
 
@@ -170,55 +147,47 @@ private:
                 offset == 0 ? "0" : formatBytes(offset));
   }
 
-  void drawSlot(const PlannedBuffer &buffer, const Band &band) {
-    page.openBuffer(
-        buffer.isAliveAtPeak ? "buffer peak" : "buffer", buffer.name,
-        buffer.range,
-        formatv("{0} at offset {1:N}, alive from op {2} to op {3}{4}",
-                formatBytes(buffer.bytes), buffer.offset, buffer.start,
-                std::max(buffer.start, buffer.end - 1),
-                buffer.isAliveAtPeak ? ", including the peak" : "")
-            .str(),
-        {{"data-offset", buffer.offset},
-         {"data-bytes", buffer.bytes},
-         {"data-start", buffer.start},
-         {"data-end", buffer.end}});
+  void drawSlot(const Buffer &buffer, const Band &band) {
+    uint64_t offset = buffer.offset.value_or(0),
+             bytes = buffer.bytes.value_or(0);
+    page.openBuffer(buffer.overlaps   ? "buffer overlap"
+                    : buffer.isAtPeak ? "buffer peak"
+                                      : "buffer",
+                    buffer,
+                    {{"data-offset", offset},
+                     {"data-bytes", bytes},
+                     {"data-start", buffer.start},
+                     {"data-end", buffer.end}});
 
     // Even the smallest buffer can be seen and clicked.
     double x = getX(buffer.start);
-    double bottom = band.getY(buffer.offset);
+    double bottom = band.getY(offset);
     double width = std::max(getX(buffer.end) - x, 0.5);
-    double height =
-        std::max(bottom - band.getY(buffer.offset + buffer.bytes), 1.0);
+    double height = std::max(bottom - band.getY(offset + bytes), 1.0);
     out.addRect(std::min(width, height) < 4 ? "slot small" : "slot", x,
                 bottom - height, width, height);
     drawLabel(buffer.name, x + width / 2, bottom - height / 2, width, height);
     out.close();
   }
 
-  /// As large as fits, and upright if that makes it larger.
+  /// If it fits, lying or upright.
   void drawLabel(llvm::StringRef name, double x, double y, double width,
                  double height) {
     std::string label = abbreviate(name, 24);
-    auto getFontSize = [&](double along, double across) {
-      return std::min(
-          {along / (characterWidth * (label.size() + 1)), 0.85 * across, 11.0});
+    constexpr double fontSize = 11;
+    auto fits = [&](double along, double across) {
+      return along >= fontSize * characterWidth * (label.size() + 1) &&
+             across >= fontSize + 2;
     };
-    constexpr double legible = 7;
-    double size = getFontSize(width, height);
-    bool isUpright = size < legible && getFontSize(height, width) > size;
-    if (isUpright)
-      size = getFontSize(height, width);
-    if (size < 1)
-      return;
-    std::vector<svg::Attribute> attributes{
-        {"class", size < legible ? "code label fine" : "code label"},
-        {"font-size", size},
-        {"x", isUpright ? -y : x},
-        {"y", isUpright ? x : y}};
-    if (isUpright)
-      attributes.emplace_back("transform", "rotate(-90)");
-    out.add("text", attributes, label);
+    if (fits(width, height))
+      out.addText("code label", x, y, label);
+    else if (fits(height, width))
+      out.add("text",
+              {{"class", "code label"},
+               {"x", -y},
+               {"y", x},
+               {"transform", "rotate(-90)"}},
+              label);
   }
 
   void drawTimeAxis() {
@@ -244,26 +213,26 @@ private:
     drawName("Alive at the peak", 152);
     out.addRect("live", x, page.y, 18, 11);
     drawName("Live bytes", 112);
-    out.addLine("bound", x, page.y + 6, x + 18, page.y + 6);
-    drawName("Lower bound, " + formatBytes(arena.lowerBound), 0);
+    if (llvm::any_of(chart.buffers, std::mem_fn(&Buffer::overlaps))) {
+      out.addRect("slot overlap", x, page.y, 18, 11);
+      drawName("Overlapping", 0);
+    }
     out.addText("muted end", plotRight, page.y + 10, "Time, in ops");
     page.y += 36;
   }
 
-  const Arena &arena;
+  const Chart &chart;
   Page &page;
   svg::Writer &out;
   double plotRight;
-  /// By how much the live bytes change at each time, modulo 2^64.
-  std::map<int64_t, uint64_t> changes;
-  int64_t firstTime = 0;
-  int64_t duration = 1;
+  int64_t firstTime;
+  int64_t duration;
 };
 
 } // namespace
 
-void drawArena(const Arena &arena, Page &page) {
-  ArenaChart(arena, page).draw();
+void drawChart(const Chart &chart, Page &page) {
+  ArenaChart(chart, page).draw();
 }
 
 } // namespace memlint::map

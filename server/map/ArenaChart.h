@@ -1,11 +1,10 @@
-// The part of the memory map that shows one arena.
+// The part of the memory map that shows the arenas of one memory space.
 
 #ifndef MEMLINT_SERVER_MAP_ARENACHART_H
 #define MEMLINT_SERVER_MAP_ARENACHART_H
 
-#include "analyses/placing/MemoryPlan.h"
+#include "server/map/Scene.h"
 #include "server/map/Svg.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace memlint::map {
 
@@ -15,7 +14,7 @@ constexpr double characterWidth = 0.61;
 
 /// The picture so far, which grows downward.
 struct Page {
-  llvm::function_ref<unsigned(Offset)> getLine;
+  GetLine getLine;
   double width;
   svg::Writer out;
   double y = margin;
@@ -23,15 +22,16 @@ struct Page {
   size_t bufferCount = 0;
 
   /// Opens the group of a buffer, which an editor can focus and click.
-  void openBuffer(llvm::StringRef classes, llvm::StringRef name,
-                  TextRange range, llvm::StringRef description,
+  void openBuffer(llvm::StringRef classes, const Buffer &buffer,
                   std::vector<svg::Attribute> attributes = {});
+  /// Breaks the text at spaces, so that it stays on the page.
+  void addParagraph(llvm::StringRef classes, llvm::StringRef text);
 };
 
 /// Cuts text down to `length` bytes and an ellipsis, between characters.
 std::string abbreviate(llvm::StringRef text, size_t length);
 
-void drawArena(const Arena &arena, Page &page);
+void drawChart(const Chart &chart, Page &page);
 
 } // namespace memlint::map
 

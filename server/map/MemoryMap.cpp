@@ -19,40 +19,62 @@ std::string abbreviate(llvm::StringRef text, size_t length) {
   return text.take_front(length).str() + "…";
 }
 
-void Page::openBuffer(llvm::StringRef classes, llvm::StringRef name,
-                      TextRange range, llvm::StringRef description,
+void Page::openBuffer(llvm::StringRef classes, const Buffer &buffer,
                       std::vector<svg::Attribute> attributes) {
-  unsigned line = getLine(range.begin);
-  std::string label = formatv("{0}, line {1}: {2}", name, line, description);
-  attributes.insert(attributes.begin(), {{"class", classes},
-                                         {"data-buffer", bufferCount++},
-                                         {"data-name", name},
-                                         {"data-line", line},
-                                         {"data-end-line", getLine(range.end)},
-                                         {"role", "button"},
-                                         {"tabindex", -1},
-                                         {"aria-label", label}});
+  std::string label = buffer.name + ", " + buffer.description;
+  attributes.insert(attributes.begin(),
+                    {{"class", classes},
+                     {"data-buffer", bufferCount++},
+                     {"data-name", buffer.name},
+                     {"data-line", getLine(buffer.range.begin)},
+                     {"data-end-line", getLine(buffer.range.end)},
+                     {"role", "button"},
+                     {"tabindex", -1},
+                     {"aria-label", label}});
   out.open("g", attributes);
   out.add("title", {}, label);
 }
 
-/// Breaks the text at spaces, so that it stays on the page.
-static void drawParagraph(llvm::StringRef text, Page &page) {
+void Page::addParagraph(llvm::StringRef classes, llvm::StringRef text) {
   constexpr double letterWidth = 7;
-  auto lineLength =
-      static_cast<size_t>((page.width - 2 * margin) / letterWidth);
+  auto lineLength = static_cast<size_t>((width - 2 * margin) / letterWidth);
   while (!text.empty()) {
     size_t end =
         text.size() <= lineLength ? text.size() : text.rfind(' ', lineLength);
-    page.out.addText("muted", margin, page.y + 12,
-                     abbreviate(text.take_front(end), lineLength));
-    page.y += 18;
+    out.addText(classes, margin, y + 12,
+                abbreviate(text.take_front(end), lineLength));
+    y += 18;
     text = text.substr(end).ltrim();
   }
 }
 
+static void drawPeakList(const Chart &chart, Page &page) {
+  if (chart.peaks.empty())
+    return;
+  int64_t time = chart.peaks[0].first;
+  std::vector<const Buffer *> alive;
+  for (const Buffer &buffer : chart.buffers)
+    if (buffer.start <= time && time < buffer.end)
+      alive.push_back(&buffer);
+  std::ranges::stable_sort(alive, std::greater(), &Buffer::bytes);
+  constexpr size_t maxListed = 20;
+  std::string text = formatv("At op {0}, the {1}peak: ", time,
+                             chart.peaks.size() > 1 ? "first " : "");
+  for (const Buffer *buffer : llvm::ArrayRef(alive).take_front(maxListed))
+    text += formatv("{0}{1} ({2})", buffer == alive[0] ? "" : ", ",
+                    buffer->name, buffer->formatSize());
+  if (alive.size() > maxListed)
+    text += formatv(" and {0} more", alive.size() - maxListed);
+  page.addParagraph("muted", text);
+  page.y += 12;
+}
+
 /// Each reason once, with its buffers below it.
-static void drawSkipped(llvm::ArrayRef<SkippedBuffer> skipped, Page &page) {
+static void drawSkipped(const Chart &chart, Page &page) {
+  llvm::ArrayRef<Buffer> skipped =
+      llvm::ArrayRef(chart.buffers).drop_while([](const Buffer &buffer) {
+        return buffer.offset.has_value();
+      });
   if (skipped.empty())
     return;
   page.out.addText("strong", margin, page.y + 12,
@@ -70,19 +92,20 @@ static void drawSkipped(llvm::ArrayRef<SkippedBuffer> skipped, Page &page) {
     if (indices.front() != first)
       continue;
     llvm::StringRef reason = skipped[first].reason;
-    drawParagraph(reason.take_front().upper() + reason.substr(1).str(), page);
+    page.addParagraph("muted",
+                      reason.take_front().upper() + reason.substr(1).str());
     double x = margin;
     for (size_t index : indices) {
-      const SkippedBuffer &buffer = skipped[index];
-      std::string label = abbreviate(buffer.name, 40);
+      const Buffer &buffer = skipped[index];
+      std::string label =
+          abbreviate(buffer.name, 40) + ", " + buffer.formatSize();
       double width = 12 * characterWidth * label.size() + 12;
       if (x + width > page.width - margin) {
         x = margin;
         page.y += 24;
       }
       page.bufferCount = firstNumber + index;
-      page.openBuffer("skipped", buffer.name, buffer.range,
-                      "not planned: " + buffer.reason);
+      page.openBuffer("skipped", buffer);
       page.out.addRect("chip", x, page.y + 2, width, 19);
       page.out.addText("code label", x + width / 2, page.y + 11.5, label);
       page.out.close();
@@ -102,9 +125,11 @@ static void drawPlan(const MemoryPlan &plan, Page &page) {
       "code title", margin, page.y + 14,
       "@" + abbreviate(plan.function, static_cast<size_t>(page.width / 12)));
   page.y += 24;
-  for (const Arena &arena : plan.arenas)
-    drawArena(arena, page);
-  drawSkipped(plan.skipped, page);
+  for (const Chart &chart : makeCharts(plan, page.getLine)) {
+    drawChart(chart, page);
+    drawPeakList(chart, page);
+    drawSkipped(chart, page);
+  }
   page.out.close();
 }
 
@@ -114,7 +139,7 @@ std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
                           llvm::function_ref<unsigned(Offset)> getLine,
                           double width) {
   using namespace map;
-  // The legend needs the least. A narrower panel scales the picture down.
+  // The legend needs the least.
   Page page{getLine, std::clamp(width, 740.0, 4000.0)};
   for (const MemoryPlan &plan : plans) {
     if (&plan != plans.begin()) {
@@ -124,7 +149,7 @@ std::string drawMemoryMap(llvm::ArrayRef<MemoryPlan> plans,
     drawPlan(plan, page);
   }
   if (plans.empty()) {
-    drawParagraph("No function allocates a buffer.", page);
+    page.addParagraph("muted", "No function allocates a buffer.");
     page.y += margin;
   }
 

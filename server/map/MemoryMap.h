@@ -1,18 +1,19 @@
-// Draws memory plans as SVG, for `plan --format svg` and the editor's panel.
+// Draws memory plans as SVG, for `plan --format svg` and editors that show one.
 //
 // The picture has no script, and takes its colours from VS Code's theme
 // variables where they exist. A page that embeds it can rely on these:
 //
-//   svg.memory-map     the root; adding the class `zoomed` shows small labels
+//   svg.memory-map     the root
 //   g.function         one for each plan
-//   g.arena            one for each arena
-//   g.buffer           one for each planned buffer, in source order
-//   g.skipped          one for each skipped buffer, after the arenas, by reason
+//   g.arena            one for each memory space
+//   g.buffer           one for each buffer in an arena, applied or planned
+//   g.skipped          one for each skipped buffer, after its g.arena, by
+//   reason
 //
 // All but g.arena have `data-name` and `data-line`. Buffers, skipped or not,
 // also have `data-end-line` and an `aria-label`, can take the focus, and stand
 // out when given the class `current`. Their `data-buffer` counts from 0 through
-// each plan's arenas and then its skipped buffers.
+// the buffers of `makeCharts`.
 
 #ifndef MEMLINT_SERVER_MAP_MEMORYMAP_H
 #define MEMLINT_SERVER_MAP_MEMORYMAP_H

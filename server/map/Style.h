@@ -17,7 +17,7 @@ constexpr llvm::StringLiteral styleSheet = R"css(
   --blue: var(--vscode-charts-blue, #1a7fe0);
   --green: var(--vscode-charts-green, #2b8a3e);
   --red: var(--vscode-charts-red, #d1242f);
-  --amber: var(--vscode-charts-yellow, #d98a00);
+  --amber: #e8590c;
   --focus: var(--vscode-focusBorder, var(--ink));
   --tint: 0.36;
   font: 12px var(--vscode-font-family, system-ui, sans-serif);
@@ -30,7 +30,7 @@ constexpr llvm::StringLiteral styleSheet = R"css(
     --blue: var(--vscode-charts-blue, #4aa3ff);
     --green: var(--vscode-charts-green, #7fd18a);
     --red: var(--vscode-charts-red, #ff7b72);
-    --amber: var(--vscode-charts-yellow, #e3b341);
+    --amber: #ffa657;
   }
 }
 @media (forced-colors: active) {
@@ -57,17 +57,18 @@ constexpr llvm::StringLiteral styleSheet = R"css(
 .memory-map .axis { stroke: var(--muted); stroke-opacity: 0.7; }
 .memory-map .today { fill: var(--muted); fill-opacity: 0.55; }
 .memory-map .planned { fill: var(--green); }
-.memory-map .live { fill: var(--green); fill-opacity: var(--tint);
-  stroke: var(--green); stroke-linejoin: round; }
-.memory-map .bound { stroke: var(--red); stroke-dasharray: 5 4;
-  pointer-events: none; }
+.memory-map .live { fill: var(--muted); fill-opacity: 0.25;
+  stroke: var(--muted); stroke-linejoin: round; }
+.memory-map .summit { fill: var(--amber); }
+.memory-map .bank { stroke: var(--muted); stroke-dasharray: 5 4; }
+.memory-map .budget { stroke: var(--red); stroke-width: 2; }
+.memory-map .overlap { --blue: var(--red); stroke-dasharray: 4 2; }
 .memory-map .peak { --blue: var(--amber); }
 .memory-map .slot { fill: var(--blue); fill-opacity: var(--tint);
   stroke: var(--blue); }
 .memory-map .slot.small { stroke-width: 0.5; }
 .memory-map .label { text-anchor: middle; dominant-baseline: central;
-  pointer-events: none; }
-.memory-map:not(.zoomed) .fine { display: none; }
+  font-size: 11px; pointer-events: none; }
 .memory-map .chip { fill: var(--muted); fill-opacity: 0.12;
   stroke: var(--muted); stroke-opacity: 0.6; }
 .memory-map [data-buffer] { cursor: pointer; outline: none; }

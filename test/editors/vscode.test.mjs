@@ -74,6 +74,15 @@ describe("VS Code", () => {
     "elevate.mlir": leaky,
     "broken.mlir": "func.func @f() {\n  arith.typo\n}\n\nfunc.func @g() {\n  arith.typo\n}\n",
     "team/.mlir-memlint.json": '{ "profile": "harsh" }\n',
+    "typing.mlir": [
+      "func.func private @rt.init()",
+      "func.func @f() -> memref<4xf32> {",
+      "  %c-1_i32 = arith.constant -1 : i32",
+      "  %out = memref.alloc() : memref<4xf32>",
+      "  ",
+      "  return %out : memref<4xf32>",
+      "}\n",
+    ].join("\n"),
     ".vscode/settings.json": "{}",
   };
   inWindow("fixes", files, {}, (step) => {
@@ -115,6 +124,45 @@ describe("VS Code", () => {
       assert.doesNotMatch(text, /dealloc %hidden2/);
     });
 
+    step("completes whole names, and leaves Enter alone after a whole word", async (window) => {
+      const { keyboard } = window.page;
+      const offered = (label) =>
+        window.page
+          .locator(".suggest-widget .monaco-list-row.focused", { hasText: label })
+          .waitFor();
+      await window.openFile("typing.mlir");
+      await window.goTo(5, 3);
+      await keyboard.type("%n = arith.index_cast %c-");
+      await offered("%c-1_i32");
+      await keyboard.press("Enter");
+      await keyboard.type(" : i32 to index");
+      await offered("index");
+      await keyboard.press("Enter");
+      await keyboard.type("call @rt.");
+      await offered("@rt.init");
+      await keyboard.press("Tab");
+      await keyboard.type("() : () -> ()");
+      const text = await window.saveEdited("typing.mlir");
+      assert.match(text, /index_cast %c-1_i32 : i32 to index\n {2}call @rt\.init\(\)/);
+    });
+
+    step("says why a refactoring is refused", async (window) => {
+      await window.goTo(4, 12);
+      await window.command("Refactor...");
+      await window.chooseAction(/Refused: .*global/);
+      await window.toast(/Refused: .*, as /).waitFor();
+      await window.command("Notifications: Clear All Notifications");
+    });
+
+    step("closes an edited file without an error", async (window) => {
+      await window.goTo(1, 1);
+      await window.page.keyboard.type("// ");
+      await window.command("View: Close Editor");
+      await window.page.getByRole("button", { name: "Don't Save" }).click();
+      await window.openFile("arena.mlir");
+      assert.equal(await window.toast(/not open/).count(), 0);
+    });
+
     step("shows a parse error once beside the stock server", async (window) => {
       await window.command("View: Close All Editors");
       await window.openFile("broken.mlir");
@@ -140,20 +188,25 @@ describe("VS Code", () => {
       await window.command("MLIR Memlint: Open Bytecode as Text");
       await window.page.locator(".quick-input-list").getByText("elevate.mlirbc").click();
       await window.line(/^module.\{/).waitFor();
+      await window.page.locator(".tab.active", { hasText: "elevate-2.mlir" }).waitFor();
+      assertVerifies(await window.saveEdited("elevate-2.mlir"));
+      assert.equal(await window.toast(/not open/).count(), 0);
     });
 
     step("says what to do about a missing server", async (window) => {
       writeFiles(window.folder, {
         ".vscode/settings.json": '{ "mlir-memlint.serverPath": "build/absent" }',
       });
-      await window.page
-        .locator(".notification-toast", { hasText: /no program at .*build\/absent/ })
-        .waitFor();
+      await window.toast(/no program at .*build\/absent/).waitFor();
     });
   });
 
   const markup = '@"<img src=x>"';
-  const models = { "model.mlir": clean.replaceAll("@classify", markup), "twin.mlir": clean };
+  const models = {
+    "model.mlir": clean.replaceAll("@classify", markup),
+    "twin.mlir": clean,
+    "half.mlir": "func.func @half() {\n  memref.alloc(\n}\n",
+  };
   inWindow("map", models, {}, (step) => {
     const arenaLens = (window) =>
       window.page.locator(".codelens-decoration a", { hasText: /Apply arena/ });
@@ -164,7 +217,8 @@ describe("VS Code", () => {
       await window.page.locator(".codelens-decoration a", { hasText: /peak/ }).first().click();
       await buffer(window, "%stem").waitFor();
       assert.equal(await window.map.locator("g.buffer").count(), count(clean, "memref.alloc("));
-      assert.match(await window.map.locator("svg").textContent(), /<img src=x>/);
+      await window.page.locator(".tab", { hasText: "<img src=x>" }).waitFor();
+      assert.equal(await window.page.locator(".editor-group-container").count(), 2);
       assert.equal(await window.map.locator("img").count(), 0);
     });
 
@@ -186,15 +240,48 @@ describe("VS Code", () => {
       await window.page.keyboard.press("ArrowRight");
       await buffer(window, "%stem", ":focus").waitFor();
 
-      const width = async () => (await window.map.locator("svg").boundingBox()).width;
+      assert.match(await window.map.locator("#detail").innerText(), /%stem .*KiB.*alive from/);
+
+      const width = async () =>
+        Number(await buffer(window, "%stem").locator("rect").getAttribute("width"));
       const fitted = await width();
       await window.page.keyboard.type("++");
       assert.equal(Math.round((100 * (await width())) / fitted), 200);
+      await window.map.locator("#totals").getByText("Peak now").waitFor();
       await window.page.keyboard.press("0");
       assert.equal(await width(), fitted);
 
       await window.page.keyboard.press("Enter");
       await window.cursorAt(lineOf(clean, "%stem ="));
+    });
+
+    step("lists the buffers at the peak, and has no text under 11 px", async (window) => {
+      await window.map.getByRole("button", { name: "Next peak" }).click();
+      await window.map.locator("g.buffer.peak.current").waitFor();
+      assert.ok((await window.map.locator("#at-peak .row").count()) > 1);
+      const sizes = await window.map
+        .locator("body *")
+        .evaluateAll((all) => all.map((one) => one.computedStyleMap().get("font-size").value));
+      assert.ok(Math.min(...sizes) >= 11);
+    });
+
+    step("keeps a broken function's map, which still leads to the right line", async (window) => {
+      await window.goTo(lineOf(clean, "// Stem."), 1);
+      await window.page.keyboard.insertText("%oops = arith.addi\n\n");
+      await window.map.locator("#map.stale").waitFor();
+      assert.ok(await window.map.getByRole("button", { name: "Apply plan" }).isDisabled());
+      await buffer(window, "%b2_expand").click();
+      await window.cursorAt(lineOf(clean, "%b2_expand =") + 2);
+      await window.command("File: Revert File");
+      await window.map.locator("#map:not(.stale)").waitFor();
+    });
+
+    step("drops the map for a broken file", async (window) => {
+      await window.openFile("half.mlir");
+      await window.map.getByText("@half has an error").waitFor();
+      assert.ok(await window.map.locator("#map").isHidden());
+      await window.openFile("model.mlir");
+      await buffer(window, "%stem").waitFor();
     });
 
     step("updates on an edit", async (window) => {
@@ -219,7 +306,15 @@ describe("VS Code", () => {
       await window.goTo(lineOf(clean, "func.func"), 1);
       await arenaLens(window).waitFor();
       await window.map.getByRole("button", { name: "Apply plan" }).dblclick();
+      await window.page.locator(".monaco-editor.focused").waitFor();
       await assertOneArena(window, "model.mlir");
+      await window.map.getByText(/applied arena/).waitFor();
+    });
+
+    step("comes back after a reload", async (window) => {
+      await window.command("Developer: Reload Window");
+      await window.page.waitForEvent("load");
+      await buffer(window, "%stem").waitFor();
     });
 
     step("applies the plan once on a double click on its lens", async (window) => {

@@ -175,6 +175,14 @@ class Window {
 
   async applyQuickFix(title) {
     await this.openQuickFixes();
+    await this.chooseAction(title);
+  }
+
+  toast(text) {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  async chooseAction(title) {
     // The menu ignores a click until the mouse has moved over it.
     const { x, y, height } = await this.actions.filter({ hasText: title }).first().boundingBox();
     await this.page.mouse.move(x + 40, y + height / 2, { steps: 3 });

@@ -130,6 +130,8 @@ class SeededRenameTest(ServerTest):
                 outcomes["refused"] += 1
             else:
                 outcomes["renamed"] += 1
-                self.assertEqual(summarize(file.diagnostics()), before, text + file.text)
+                self.assertEqual(
+                    summarize(file.diagnostics()), before, text + file.text
+                )
             file.close()
         self.assertGreater(min(outcomes.values()), 75, outcomes)

@@ -121,7 +121,9 @@ class EditTest(ServerTest):
         take = self.client.take_result
         self.assertEqual(take(hover)["range"]["start"]["line"], 1)
         self.assertEqual(take(folds)[0]["startLine"], 0)
-        self.assertEqual(take(rename)["documentChanges"][0]["textDocument"]["version"], 1)
+        self.assertEqual(
+            take(rename)["documentChanges"][0]["textDocument"]["version"], 1
+        )
         self.assertEqual(take(lenses)[0]["range"]["start"]["line"], 1)
         self.assertEqual(summarize(self.file.diagnostics()), [("missing-dealloc", 2)])
 

@@ -2,7 +2,8 @@
 
 import * as vscode from "vscode";
 import { openBytecode, saveBytecode } from "./bytecode";
-import { MemoryMapPanel, type MapTarget } from "./memoryMapPanel";
+import { MemoryMapPanel, viewType } from "./memoryMapPanel";
+import type { MapTarget } from "./messages";
 import { showRefusalCommand } from "./refusals";
 import { asPlainText, Server } from "./server";
 
@@ -18,6 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     output,
     current,
     map,
+    vscode.window.registerWebviewPanelSerializer(viewType, map),
     registerCommand("mlir-memlint.restart", () => current.restart()),
     registerCommand(showRefusalCommand, (reason: string) => {
       void vscode.window.showInformationMessage(asPlainText(reason));

@@ -1,5 +1,5 @@
 // The memory map's page. Nothing from the user's file is written into it: the
-// drawing arrives later, in a message.
+// scene arrives later, in a message.
 
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
@@ -20,12 +20,25 @@ export function memoryMapPage(webview: vscode.Webview, assets: vscode.Uri): stri
 <body>
   <header>
     <button id="apply" disabled>Apply plan</button>
-    <span id="note" role="status"></span>
+    <select id="space" aria-label="Memory space" hidden></select>
+    <span class="gap"></span>
+    <button id="next-peak" class="quiet" title="Go to the next peak (P)">Next peak</button>
     <button id="zoom-out" class="quiet" title="Zoom out (-)" aria-label="Zoom out">&minus;</button>
     <button id="zoom-reset" class="quiet" title="Fit to the panel (0)">100%</button>
     <button id="zoom-in" class="quiet" title="Zoom in (+)" aria-label="Zoom in">+</button>
   </header>
-  <main id="canvas" aria-label="Memory map. Arrow keys move between buffers, and Enter goes to the alloc."></main>
+  <p id="note" role="status"></p>
+  <main id="map" hidden>
+    <section id="totals">
+      <p id="verdict"></p>
+      <div id="bars"></div>
+      <p id="heading"></p>
+    </section>
+    <div id="canvas" role="group"
+         aria-label="Memory map. Arrow keys move between buffers, and Enter goes to the alloc."></div>
+    <p id="detail" aria-live="polite"></p>
+    <aside id="lists"></aside>
+  </main>
   <script nonce="${nonce}" src="${asset("map.js")}"></script>
 </body>
 </html>`;

@@ -29,6 +29,11 @@ llvm::Error handleFolding(Request &request, const DocumentParams &);
 llvm::Error handleInlayHints(Request &request, const RangeParams &params);
 llvm::Error handleCodeLenses(Request &request, const DocumentParams &);
 llvm::Error handleResolveLens(Request &request, const LensParams &params);
+/// Why `arena` would fail on the function at the offset, or nothing.
+std::string findArenaRefusal(const Request &request, Offset function,
+                             const FixOptions &options);
+
+// MapRequest.cpp
 llvm::Error handleMemoryMap(Request &request, const MemoryMapParams &params);
 
 // CodeActions.cpp

@@ -1,5 +1,4 @@
 #include "server/lsp/handlers/Handlers.h"
-#include "server/map/MemoryMap.h"
 
 using namespace llvm;
 
@@ -34,8 +33,8 @@ static void addSummaryCommand(const Request &request,
   });
 }
 
-static std::string findArenaRefusal(const Request &request, Offset function,
-                                    const FixOptions &options) {
+std::string findArenaRefusal(const Request &request, Offset function,
+                             const FixOptions &options) {
   return request.findRefusal({.id = getFix(FixId::Arena).name.str()},
                              {function, function}, options);
 }
@@ -98,88 +97,6 @@ Error handleCodeLenses(Request &request, const DocumentParams &) {
     });
   }
   out.arrayEnd();
-  return Error::success();
-}
-
-/// The unit that allocates and is nearest to the offset, or null.
-static const Unit *findAllocatingUnit(Document &document, Offset offset) {
-  auto getDistance = [&](const Unit &unit) {
-    Offset nearest = std::clamp(offset, unit.range.begin, unit.range.end);
-    return std::max(offset, nearest) - std::min(offset, nearest);
-  };
-  const Unit *best = nullptr;
-  for (const Unit &unit : document.getSource().getUnits())
-    if ((!best || getDistance(unit) < getDistance(*best)) &&
-        document.allocates(unit))
-      best = &unit;
-  return best;
-}
-
-/// In the order of the picture.
-static void addBuffers(const Request &request, const MemoryPlan &plan) {
-  auto writeAll = [&](const auto &buffers) {
-    for (const auto &buffer : buffers)
-      request.out.object([&] {
-        request.out.attribute("name", buffer.name);
-        request.addRange("range", buffer.range);
-      });
-  };
-  request.out.attributeArray("buffers", [&] {
-    for (const Arena &arena : plan.arenas)
-      writeAll(arena.buffers);
-    writeAll(plan.skipped);
-  });
-}
-
-static void addApplyOrRefusal(const Request &request, const MemoryPlan &plan) {
-  Offset start = plan.range.begin;
-  std::vector<Action> actions =
-      request.getDocument().getActions({start, start});
-  auto arena =
-      std::ranges::find(actions, getFix(FixId::Arena).name.str(), &Action::id);
-  if (arena != actions.end() && arena->refusal.empty()) {
-    request.addArenaCommand("apply", arena->title, start);
-    request.out.attribute("refusal", nullptr);
-    return;
-  }
-  request.out.attribute("apply", nullptr);
-  request.out.attribute("refusal",
-                        arena == actions.end()
-                            ? "there is nothing to move into an arena"
-                            : arena->refusal);
-}
-
-Error handleMemoryMap(Request &request, const MemoryMapParams &params) {
-  Offset position = request.getOffset(params.position.value_or(Position()));
-  Expected<FixOptions> options = request.getArenaOptions(/*willApply=*/false);
-  if (!options)
-    return options.takeError();
-  if (Error error = request.analyse())
-    return error;
-
-  Document &document = request.getDocument();
-  const Unit *unit = findAllocatingUnit(document, position);
-  std::optional<MemoryPlan> plan;
-  if (unit)
-    plan = document.getPlan(*unit, options->plan);
-  json::OStream &out = request.out;
-  if (!plan) {
-    out.value(nullptr);
-    return Error::success();
-  }
-
-  auto getLine = [&](Offset offset) {
-    return request.getText().getLine(offset) + 1;
-  };
-  double width = params.width.value_or(defaultMapWidth);
-  out.object([&] {
-    out.attribute("version", request.version);
-    out.attribute("function", plan->function);
-    request.addRange("range", unit->range);
-    out.attribute("svg", drawMemoryMap(*plan, getLine, width));
-    addBuffers(request, *plan);
-    addApplyOrRefusal(request, *plan);
-  });
   return Error::success();
 }
 

@@ -144,6 +144,7 @@ bool fromJSON(const json::Value &value, LensParams &params, Path path) {
 }
 
 bool fromJSON(const json::Value &value, MemoryMapParams &params, Path path) {
+  params.wantsScene = lookUp(value, "format") == "scene";
   ObjectMapper object(value, path);
   return readBase<DocumentParams>(value, params, path) &&
          object.map("position", params.position) &&

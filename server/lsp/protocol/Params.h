@@ -97,6 +97,8 @@ struct LensParams {
 struct MemoryMapParams : DocumentParams {
   std::optional<Position> position;
   std::optional<double> width;
+  /// The editor draws the map itself.
+  bool wantsScene = false;
 };
 
 /// Names a file on disk, which need not be open.

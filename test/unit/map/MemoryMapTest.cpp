@@ -1,5 +1,6 @@
 #include "server/map/MemoryMap.h"
 
+#include "server/map/Scene.h"
 #include "llvm/Support/JSON.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -7,8 +8,10 @@
 namespace memlint {
 namespace {
 
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
+using testing::Pair;
 
 MemoryPlan makePlan() {
   Arena arena{.bytes = 4096,
@@ -18,7 +21,13 @@ MemoryPlan makePlan() {
               .optimal = true};
   arena.buffers = {{"%a", {20, 35}, 0, 4096, 16, 0, 5, true},
                    {"%b", {40, 45}, 1024, 2048, 16, 5, 10, false}};
-  return {"f", {10, 15}, {arena}, {}};
+  MemoryPlan plan{"f", {10, 15}, {arena}, {}};
+  plan.totals = {{.peakBytes = 8192, .plannedBytes = 4096}};
+  return plan;
+}
+
+map::Chart makeChart(const MemoryPlan &plan) {
+  return map::makeCharts(plan, [](Offset) { return 1; }).at(0);
 }
 
 /// Lines are ten bytes long.
@@ -38,13 +47,46 @@ TEST(MemoryMap, PlacesBuffersByTimeAndOffset) {
 
 TEST(MemoryMap, ComparesThePlanWithToday) {
   MemoryPlan plan = makePlan();
-  EXPECT_THAT(draw(plan), HasSubstr("4 KiB · 50.0% less · optimal"));
-  plan.arenas[0].bytes = 10240;
+  EXPECT_THAT(draw(plan), HasSubstr("4 KiB · 50.0% less"));
+  plan.totals[0].plannedBytes = plan.arenas[0].bytes = 10240;
   plan.arenas[0].optimal = false;
-  plan.arenas[0].fit = packing::Fit::NotFound;
-  EXPECT_THAT(draw(plan),
-              HasSubstr("25.0% more · 6 KiB above the lower bound"));
-  EXPECT_THAT(draw(plan), HasSubstr("No plan was found"));
+  EXPECT_THAT(draw(plan), HasSubstr("25.0% more"));
+  EXPECT_THAT(draw(plan), HasSubstr("6 KiB above the lower bound"));
+}
+
+TEST(MemoryMap, SaysWhetherItFits) {
+  MemoryPlan plan = makePlan();
+  ProgramTotal &total = plan.totals[0];
+  auto judge = [&](uint64_t budget) {
+    total.budget = budget;
+    return makeChart(plan).verdict;
+  };
+  EXPECT_EQ(judge(9216), "Fits the budget of 9 KiB, with 5 KiB to spare");
+  EXPECT_EQ(judge(4096),
+            "Fits the budget of 4 KiB once planned, with 0 B to spare");
+  EXPECT_EQ(judge(3072), "1 KiB over the budget of 3 KiB");
+  EXPECT_EQ(makeChart(plan).marks.at(0).offset, 3072U);
+  total.plannedBytes += 1024;
+  EXPECT_EQ(makeChart(plan).marks.at(0).name, "budget leaves 2 KiB");
+  total.unknownReason = "of a loop";
+  EXPECT_EQ(judge(9216), "It may not fit the budget of 9 KiB: of a loop");
+}
+
+TEST(MemoryMap, FindsEveryPeakAndCountsSkippedBuffers) {
+  MemoryPlan plan = makePlan();
+  plan.skipped = {{.name = "%s", .bytes = 2048, .start = 7, .end = 9}};
+  map::Chart chart = makeChart(plan);
+  EXPECT_THAT(chart.peaks, ElementsAre(Pair(0, 5), Pair(7, 9)));
+  EXPECT_TRUE(chart.buffers[1].isAtPeak);
+  EXPECT_THAT(draw(plan), HasSubstr(">%s, 2 KiB<"));
+}
+
+TEST(MemoryMap, MarksSlotsThatOverlapInAnAppliedArena) {
+  MemoryPlan plan = makePlan();
+  plan.applied = std::exchange(plan.arenas, {});
+  EXPECT_THAT(draw(plan), Not(HasSubstr("buffer overlap")));
+  plan.applied[0].buffers[1].start = 4;
+  EXPECT_EQ(llvm::StringRef(draw(plan)).count("buffer overlap"), 2U);
 }
 
 TEST(MemoryMap, NumbersSkippedBuffersInOrderAndGroupsThemByReason) {
