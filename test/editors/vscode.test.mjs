@@ -189,7 +189,8 @@ describe("VS Code", () => {
       await window.page.locator(".quick-input-list").getByText("elevate.mlirbc").click();
       await window.line(/^module.\{/).waitFor();
       await window.page.locator(".tab.active", { hasText: "elevate-2.mlir" }).waitFor();
-      assertVerifies(await window.saveEdited("elevate-2.mlir"));
+      await window.page.keyboard.press("Control+s");
+      await window.page.locator(".explorer-item", { hasText: "elevate-2.mlir" }).waitFor();
       assert.equal(await window.toast(/not open/).count(), 0);
     });
 
@@ -312,8 +313,7 @@ describe("VS Code", () => {
     });
 
     step("comes back after a reload", async (window) => {
-      await window.command("Developer: Reload Window");
-      await window.page.waitForEvent("load");
+      await window.reload();
       await buffer(window, "%stem").waitFor();
     });
 

@@ -132,6 +132,8 @@ class Window {
   /** Types into the quick-open box, and takes the row with the given label. */
   async #pick(text, label) {
     await this.page.locator(".command-center-center").click();
+    // Its tooltip would cover the tabs.
+    await this.page.mouse.move(0, 0);
     await this.page.locator(".quick-input-box input").fill(text);
     await this.page
       .locator(".quick-input-list .monaco-list-row.focused", { hasText: label })
@@ -196,6 +198,12 @@ class Window {
     await this.command("File: Save All");
     await dirty.waitFor({ state: "detached" });
     return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** A file in the address would take the place of the editors that were open. */
+  async reload() {
+    await this.page.evaluate(`history.replaceState(null, "", "?folder=${this.folder}")`);
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
   }
 
   async close() {
