@@ -6,8 +6,24 @@
 
 namespace memlint::access {
 
+/// Whether the value depends on a computation that we could not follow. A guard
+/// that drives such a value out of bounds may simply never hold.
+static bool isUnfollowed(const AccessModel &model, const Linear &value) {
+  bool result = false;
+  model.forEachLeaf(value, [&](unsigned id) {
+    const Variable &variable = model.variables[id];
+    result |= variable.kind == Variable::Unknown && id >= model.inputCount &&
+              !(variable.value && getDefiningOp(variable.value, Role::Load));
+  });
+  return result;
+}
+
 static std::optional<BrokenBound> check(const AccessModel &model,
                                         const Bound &bound) {
+  if (isUnfollowed(model, bound.index) &&
+      !model.isNeverNegative(bound.index - bound.size) &&
+      !model.isNeverNegative(-1 - bound.index))
+    return std::nullopt;
   Query query(model, bound.scope);
   Linear index = query.read(bound.index), size = query.read(bound.size);
   Formula inside = both(atLeast(index, 0), less(index, size));

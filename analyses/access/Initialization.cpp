@@ -68,6 +68,12 @@ Search::Search(const AccessModel &model)
     states[id].unwritten = {model.getHull({Access::Read, unsigned(id)})};
   }
   findCheckedSlots();
+  // Scopes lose the order of blocks that are nested too deeply.
+  for (const Access &access : model.accesses) {
+    const Memory &memory = model.memories[access.memory];
+    if (memory.pool == none && !model.encloses(memory.scope, access.scope))
+      states[access.memory].isChecked = false;
+  }
 }
 
 /// A slot starts unwritten if nothing else in its pool can reach its bytes.

@@ -14,6 +14,7 @@ constexpr size_t maxVariables = 1024;
 bool Summary::equals(const AccessSummary &other) const {
   const auto &that = static_cast<const Summary &>(other);
   return model == that.model && inputs == that.inputs &&
+         unwrittenResults == that.unwrittenResults &&
          stackBytes == that.stackBytes && maySynchronise == that.maySynchronise;
 }
 
@@ -105,6 +106,21 @@ static void summariseCoarsely(const AccessModel &model,
     summary.model.accesses.push_back({kind, argument, 0});
 }
 
+/// For a function of one block: the allocs that it does nothing with but
+/// return.
+static std::vector<unsigned> findUnwrittenResults(const AccessModel &model) {
+  std::vector<unsigned> results;
+  for (const Access &access : model.accesses) {
+    const Memory &memory = model.memories[access.memory];
+    mlir::Operation *alloc = getDefiningOp(memory.value, Role::Alloc);
+    if (access.kind == Access::Return && memory.kind == Memory::Local &&
+        alloc && access.view == memory.value && alloc->hasOneUse() &&
+        access.op->getParentRegion()->hasOneBlock())
+      results.push_back(alloc->use_begin()->getOperandNumber());
+  }
+  return results;
+}
+
 Summary summarise(const AccessModel &model, ArrayRef<Input> inputs,
                   ArrayRef<const Bound *> open) {
   SmallVector<unsigned> accesses;
@@ -115,6 +131,7 @@ Summary summarise(const AccessModel &model, ArrayRef<Input> inputs,
   }
 
   Summary summary;
+  summary.unwrittenResults = findUnwrittenResults(model);
   Transplant transplant(model, summary.model, 0);
   bool isSmall = model.variables.size() + model.scopes.size() <= maxVariables;
   if (isSmall && accesses.size() <= maxSummarised && model.tasks.empty()) {

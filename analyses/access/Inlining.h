@@ -20,6 +20,8 @@ struct Summary final : AccessSummary {
   /// An access's `memory` is the position of an argument here.
   AccessModel model;
   std::vector<Input> inputs;
+  /// The results that are new buffers, which it has not written.
+  std::vector<unsigned> unwrittenResults;
   /// The most that it surely takes, with its callees.
   int64_t stackBytes = 0;
   bool maySynchronise = false;

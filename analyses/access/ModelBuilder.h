@@ -48,11 +48,13 @@ private:
   void visitBranch(mlir::Operation *op, const Test &test);
   void visitSwitch(mlir::Operation *op);
   void visitFor(mlir::Operation *op);
+  bool visitCountedWhile(mlir::Operation *op);
   void visitParallel(mlir::Operation *op, const ParallelLoop &loop);
   void visitTask(mlir::Operation *op);
   void visitGridQuery(mlir::Operation *op);
   void synchronise(mlir::Operation *op);
   Formula getEdgeGuard(mlir::Block *from, mlir::Block *to);
+  void bindRisingArguments(mlir::Block *header, mlir::Block *entering);
   void open(ScopeId id, mlir::Operation *op = nullptr);
   void openGuard(Formula guard);
   void openUnordered();

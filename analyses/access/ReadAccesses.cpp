@@ -241,6 +241,10 @@ bool ModelBuilder::visitCall(Operation *op) {
       own.source = first + access.source;
   }
   current = outer;
+  for (unsigned position : callee.unwrittenResults)
+    if (position < op->getNumResults())
+      define(op->getResult(position), Memory::Local,
+             makeSizes(op->getResult(position)));
   if (callee.maySynchronise)
     synchronise(op);
   return true;

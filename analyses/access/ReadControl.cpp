@@ -2,6 +2,11 @@
 
 #include "analyses/access/ModelBuilder.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
 using namespace mlir;
 
 namespace memlint::access {
@@ -94,6 +99,16 @@ void ModelBuilder::build() {
     walk(root->getRegion(0));
 }
 
+/// The constant that `next` adds to `value`, if they cannot be taken to wrap.
+static std::optional<int64_t> getIncrement(Value value, Value next) {
+  Operation *sum = getDefiningOp(next, Role::Add);
+  Type type = value.getType();
+  if (!sum || !(type.isIndex() || type.isInteger(32) || type.isInteger(64)) ||
+      !llvm::is_contained(sum->getOperands(), value))
+    return std::nullopt;
+  return getConstantIntValue(sum->getOperand(sum->getOperand(0) == value));
+}
+
 Formula ModelBuilder::getEdgeGuard(Block *from, Block *to) {
   Operation *branch = from->getTerminator();
   if (hasRole(branch, Role::CondBranch)) {
@@ -102,6 +117,31 @@ Formula ModelBuilder::getEdgeGuard(Block *from, Block *to) {
   }
   return branch->getNumSuccessors() == 1 ? always()
                                          : indices.makeUnknownTest(current).yes;
+}
+
+/// An argument that only rises as its cycle goes round is never below its
+/// start.
+void ModelBuilder::bindRisingArguments(Block *header, Block *entering) {
+  auto getPassed = [&](Block::pred_iterator edge, unsigned position) {
+    auto branch = dyn_cast<BranchOpInterface>((*edge)->getTerminator());
+    return branch
+               ? branch.getSuccessorOperands(edge.getSuccessorIndex())[position]
+               : Value();
+  };
+  for (BlockArgument argument : header->getArguments()) {
+    SmallVector<Value> starts;
+    bool rises = true;
+    for (auto edge = header->pred_begin(); edge != header->pred_end(); ++edge) {
+      Value passed = getPassed(edge, argument.getArgNumber());
+      if (passed && *edge == entering)
+        starts.push_back(passed);
+      else
+        rises &= passed && getIncrement(argument, passed) > 0;
+    }
+    if (rises && starts.size() == 1)
+      indices.bind(argument, indices.read(starts[0]) +
+                                 model.makeUnknown(current, {0, infinity}));
+  }
 }
 
 void ModelBuilder::walk(Region &region) {
@@ -113,23 +153,37 @@ void ModelBuilder::walk(Region &region) {
     return closeUpTo(outer);
 
   ArrayRef<Block *> order = facts.timeline.getOrder(region).drop_front();
-  DenseMap<Block *, ScopeId> ends{{&region.front(), current}};
   if (llvm::any_of(order, [&](Block *block) {
         return facts.timeline.getLoop(block) !=
                facts.timeline.getLoop(&region.front());
-      })) {
+      }))
     openUnordered();
-    ends.clear();
-  }
   ScopeId base = current;
+  DenseMap<Block *, ScopeId> ends{{&region.front(), base}};
   for (Block *block : order) {
-    // A block with one way in lies within the block before it.
-    Block *from = block->getSinglePredecessor();
-    bool isNested = ends.contains(from) &&
-                    model.scopes[ends.at(from)].depth < maxGuardDepth;
-    current = isNested ? ends.at(from) : base;
-    openGuard(isNested ? getEdgeGuard(from, block)
-                       : indices.makeUnknownTest(current).yes);
+    // A block lies within all that the ways into it have in common.
+    SmallVector<Block *> entering;
+    bool isHeader = false;
+    for (Block *from : block->getPredecessors()) {
+      isHeader |= !ends.contains(from);
+      if (!ends.contains(from))
+        continue;
+      current = entering.empty()
+                    ? ends.at(from)
+                    : model.findCommonScope(current, ends.at(from));
+      entering.push_back(from);
+    }
+    if (entering.empty() || facts.timeline.isIrreducible(region) ||
+        model.scopes[current].depth >= maxGuardDepth) {
+      current = base;
+      entering.clear();
+    }
+    openGuard(entering.size() == 1 ? getEdgeGuard(entering[0], block)
+                                   : indices.makeUnknownTest(current).yes);
+    if (isHeader)
+      openUnordered();
+    if (isHeader && entering.size() == 1)
+      bindRisingArguments(block, entering[0]);
     walk(*block);
     ends[block] = current;
   }
@@ -196,7 +250,7 @@ void ModelBuilder::visitRegions(Operation *op, Role role) {
     walk(op->getRegion(0));
   } else if (std::optional<ParallelLoop> loop = getParallelLoop(op)) {
     visitParallel(op, *loop);
-  } else {
+  } else if (kind != RegionKind::While || !visitCountedWhile(op)) {
     if (!endsWithItsRegions(op))
       open(model.addScope(current, Scope::Task));
     openUnordered();
@@ -248,6 +302,39 @@ void ModelBuilder::visitSwitch(Operation *op) {
   }
 }
 
+/// For `while (i < n) { ...; i += step; }`. False for any other shape.
+bool ModelBuilder::visitCountedWhile(Operation *op) {
+  Block &before = op->getRegion(0).front(), &after = op->getRegion(1).front();
+  Operation *condition = &before.back();
+  Operation *test = getDefiningOp(condition->getOperand(0), Role::Compare);
+  if (!test || !llvm::all_of(before.without_terminator(), [](Operation &each) {
+        return isMemoryEffectFree(&each);
+      }))
+    return false;
+  auto counter = dyn_cast<BlockArgument>(test->getOperand(0));
+  Value bound = test->getOperand(1);
+  StringRef predicate = getPredicate(test);
+  OperandRange passed = condition->getOperands().drop_front();
+  size_t position = llvm::find(passed, counter) - passed.begin();
+  if (!counter || counter.getOwner() != &before || position == passed.size() ||
+      (bound.getParentBlock() == &before && !getConstantIntValue(bound)) ||
+      !llvm::is_contained({"slt", "sle"}, predicate))
+    return false;
+  Value inBody = after.getArgument(position);
+  std::optional<int64_t> step =
+      getIncrement(inBody, after.back().getOperand(counter.getArgNumber()));
+  if (step <= 0)
+    return false;
+
+  Linear lower = indices.read(op->getOperand(counter.getArgNumber()));
+  Linear upper = indices.read(bound) + (predicate == "sle");
+  indices.bind(counter,
+               openLoop(op, Scope::Sequential, inBody, lower, upper, *step));
+  walk(op->getRegion(0));
+  walk(op->getRegion(1));
+  return true;
+}
+
 void ModelBuilder::visitFor(Operation *op) {
   LoopRange range = getLoopRange(op);
   Linear lower = indices.readMaximum(range.lower.map, range.lower.operands);
@@ -260,6 +347,15 @@ void ModelBuilder::visitFor(Operation *op) {
     return;
   openLoop(op, Scope::Sequential, op->getRegion(0).getArgument(0), lower, upper,
            step);
+  // A carried value that rises by a constant is a counter too.
+  auto loop = cast<LoopLikeOpInterface>(op);
+  if (unsigned counter = model.scopes[current].counter; counter != none)
+    for (auto [carried, first, next] :
+         llvm::zip(loop.getRegionIterArgs(), loop.getInits(),
+                   loop.getYieldedValues()))
+      if (std::optional<int64_t> increment = getIncrement(carried, next))
+        indices.bind(carried,
+                     indices.read(first) + Linear::of(counter) * *increment);
   walk(op->getRegion(0));
 }
 

@@ -126,3 +126,49 @@ func.func @constant_arguments(%a: memref<8xf32>) {
   call @forward(%a, %c9) : (memref<8xf32>, index) -> ()
   return
 }
+
+func.func @other_counters(%a: memref<8xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c8 = arith.constant 8 : index
+  %0 = scf.while (%i = %c0) : (index) -> index {
+    %goes_on = arith.cmpi sle, %i, %c8 : index
+    scf.condition(%goes_on) %i : index
+  } do {
+  ^bb0(%i: index):
+    // CHECK: :[[#@LINE+2]]:{{.*}} error: 'memref.store' reaches past
+    // CHECK: note: when %i is 8,
+    memref.store %x, %a[%i] : memref<8xf32>
+    %next = arith.addi %i, %c2 : index
+    scf.yield %next : index
+  }
+  %1 = affine.for %i = 0 to 4 iter_args(%at = %c0) -> index {
+    memref.store %x, %a[%at] : memref<8xf32>
+    %next = arith.addi %at, %c2 : index
+    // CHECK: :[[#@LINE+1]]:{{.*}} error: 'memref.store' reaches past
+    memref.store %x, %a[%next] : memref<8xf32>
+    affine.yield %next : index
+  }
+  return
+}
+
+// The loop never runs, and neither does the block where its branches join.
+func.func @empty_cycle(%a: memref<0xf32>, %c: i1, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  cf.br ^head(%c0 : index)
+^head(%i: index):
+  %goes_on = arith.cmpi slt, %i, %c0 : index
+  cf.cond_br %goes_on, ^body, ^end
+^body:
+  cf.cond_br %c, ^store, ^join
+^store:
+  memref.store %x, %a[%i] : memref<0xf32>
+  cf.br ^join
+^join:
+  memref.store %x, %a[%c0] : memref<0xf32>
+  %next = arith.addi %i, %c1 : index
+  cf.br ^head(%next : index)
+^end:
+  return
+}

@@ -68,6 +68,29 @@ func.func @no_use(%in: memref<4xf32>, %x: f32) -> memref<f32> {
   return %sum : memref<f32>
 }
 
+// The inner cycle reads what its last round wrote.
+func.func @cycles(%x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  cf.br ^outer
+^outer:
+  %a = memref.alloca() : memref<f32>
+  cf.br ^inner(%c0 : index)
+^inner(%i: index):
+  %is_later = arith.cmpi sgt, %i, %c0 : index
+  cf.cond_br %is_later, ^read, ^write
+^read:
+  %old = memref.load %a[] : memref<f32>
+  vector.print %old : f32
+  cf.br ^write
+^write:
+  memref.store %x, %a[] : memref<f32>
+  %next = arith.addi %i, %c1 : index
+  %goes_on = arith.cmpi slt, %next, %c4 : index
+  cf.cond_br %goes_on, ^inner(%next : index), ^outer
+}
+
 func.func @masked_tail(%n: index, %v: vector<8xf32>, %x: f32, %out: memref<?xf32>) {
   %a = memref.alloca(%n) : memref<?xf32>
   affine.for %i = 0 to %n step 8 {
@@ -79,6 +102,20 @@ func.func @masked_tail(%n: index, %v: vector<8xf32>, %x: f32, %out: memref<?xf32
     vector.transfer_write %s, %out[%i] : vector<8xf32>, memref<?xf32>
   }
   return
+}
+
+// -----
+
+func.func private @allocate() -> memref<f32> {
+  %a = memref.alloc() : memref<f32>
+  return %a : memref<f32>
+}
+func.func @from_a_callee() -> f32 {
+  %a = call @allocate() : () -> memref<f32>
+  // CHECK: :[[#@LINE+1]]:{{.*}} warning: %a is read before it is written
+  %r = memref.load %a[] : memref<f32>
+  memref.dealloc %a : memref<f32>
+  return %r : f32
 }
 
 // -----
