@@ -78,8 +78,7 @@ Outcome check(const Job &job, Document &document, const NamedText &file,
   outcome.skips = findSkips(job, document, file, match.accepted);
   outcome.isIncomplete = !outcome.skips.empty() && !options.allowIncomplete;
 
-  match.accepted.merge(
-      findLeaksCuredLater(document, job.input.name, job.environment));
+  match.accepted.merge(findLeaksCuredLater(document, job.input.name));
   std::vector<Diagnostic> diagnostics = document.getDiagnostics(match.accepted);
   std::erase_if(diagnostics, [&](const Diagnostic &diagnostic) {
     return diagnostic.severity > options.minSeverity;

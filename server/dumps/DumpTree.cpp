@@ -100,8 +100,7 @@ static const std::vector<Dump> &readCached(const DumpFile &file,
   return cached.dumps;
 }
 
-FindingSet findLeaksCuredLater(Document &document, StringRef path,
-                               const Environment &environment) {
+FindingSet findLeaksCuredLater(Document &document, StringRef path) {
   size_t depth = readCounters(path).size();
   ArrayRef<Section> sections = document.getSource().getSections();
   SmallString<256> real;
@@ -118,6 +117,8 @@ FindingSet findLeaksCuredLater(Document &document, StringRef path,
   if (next == files.end())
     return {};
 
+  // It only borrows the document's parser.
+  Environment environment{{std::shared_ptr<Parser>(), &document.getParser()}};
   PassHistory history;
   next->place(own);
   history.add(own);

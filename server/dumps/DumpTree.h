@@ -26,8 +26,7 @@ llvm::Expected<std::vector<DumpFile>> listDumps(llvm::StringRef folder);
 
 /// If the file at `path` is one dump of such a tree: the leaks of its document
 /// that a later dump cures. Not for several threads at once.
-FindingSet findLeaksCuredLater(Document &document, llvm::StringRef path,
-                               const Environment &environment);
+FindingSet findLeaksCuredLater(Document &document, llvm::StringRef path);
 
 } // namespace memlint
 

@@ -120,6 +120,9 @@ private:
     file.isConfigured = true;
     file.isExcluded = config->isExcluded(file.path);
     applyOverrides(config->settings);
+    config->settings = config->getSettings(file.path);
+    if (Error error = file.baseline.refresh(config->baseline, file.path))
+      report(toString(std::move(error)));
     if (config->settings != file.document.getSettings())
       file.document.setSettings(std::move(config->settings));
   }

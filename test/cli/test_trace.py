@@ -110,6 +110,15 @@ class PipelineTest(Traced):
         self.compile(loop(), f"{DEALLOCATE},{TO_LLVM}")
         self.assertEqual(self.blame("log", status=0), [])
 
+    def test_turning_a_loop_into_branches_cures_nothing(self):
+        text = """
+        func.func @f(%v: f32, %out: memref<4xf32>) {
+          affine.for %i = 0 to 5 { affine.store %v, %out[%i] : memref<4xf32> }
+          return
+        }"""
+        self.compile(text, "cse,lower-affine,convert-scf-to-cf,cse")
+        self.assertFalse(any(each["cured"] for each in self.trace("log", status=1)))
+
     def test_a_fault_through_a_callee_outlasts_the_dumps_of_one_function(self):
         text = """
         func.func private @drop(%b: memref<8xf32>) {

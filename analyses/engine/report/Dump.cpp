@@ -17,6 +17,7 @@ static void readLines(StringRef text, DumpedFunction &function) {
     if (token.is(TokenKind::Value) ||
         (token.is(TokenKind::Word) && token.text.contains('.')))
       function.lines.back() = hash_combine(function.lines.back(), token.text);
+    function.branchCount += token.is(TokenKind::Label) && !token.startsLine;
     if (function.lines.size() == 1 && !token.is(TokenKind::Value))
       function.signature = hash_combine(function.signature, token.text);
   }

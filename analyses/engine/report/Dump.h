@@ -39,6 +39,8 @@ struct DumpedFunction {
   bool isComplete = true;
   /// Its buffers have become pointers, in which few faults can be seen.
   bool isLowered = false;
+  /// A rise shows that loops became branches, which hide their bounds.
+  size_t branchCount = 0;
   /// Only an entry function that takes memory has one.
   std::optional<Peak> peak;
   std::vector<DumpedFault> faults;

@@ -143,7 +143,10 @@ std::vector<unsigned> PassHistory::followFaults(const Dump &dump,
     // Such a cure stands unless the next dump of the module takes it back.
     bool mayHideInCallee =
         dump.isPartial && !gone.wasPartial && !seen.callees.empty();
+    gone.isLostInBranches |=
+        !isLeak(gone.code) && seen.branchCount > function.branchCount;
     bool isOutOfSight =
+        gone.isLostInBranches ||
         (!seen.isComplete && !isSyntaxError(faults[gone.id].diagnostic)) ||
         (seen.isLowered && !gone.wasLowered) ||
         (mayHideInCallee &&
@@ -199,6 +202,7 @@ PassHistory::Step PassHistory::add(const Dump &dump) {
       cause = findCauseOfCalls(seen, function.lastChange);
     step.faults.push_back(followFaults(dump, seen, function, cause));
     function.last = record;
+    function.branchCount = seen.branchCount;
   }
 
   lastDump = record;

@@ -67,6 +67,8 @@ private:
     bool involvesCall = false;
     bool wasPartial = false;
     bool wasLowered = false;
+    /// It went when loops became branches, so no later dump shows it cured.
+    bool isLostInBranches = false;
   };
 
   struct DumpRecord {
@@ -78,6 +80,7 @@ private:
   struct Function {
     std::optional<DumpRecord> last;
     std::vector<uint32_t> lines;
+    size_t branchCount = 0;
     Cause lastChange;
     std::vector<Sighting> sightings;
     std::optional<Peak> peak;

@@ -1,5 +1,6 @@
 #include "analyses/checks/Rules.h"
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/Pipelines.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -85,7 +86,8 @@ void addDiagnostic(const Request &request, const Diagnostic &diagnostic) {
 std::vector<Diagnostic> getShownDiagnostics(const Request &request) {
   if (request.file->isExcluded)
     return {};
-  std::vector<Diagnostic> diagnostics = request.getDocument().getDiagnostics();
+  std::vector<Diagnostic> diagnostics =
+      request.getDocument().getDiagnostics(findExcusedFindings(request));
   if (!request.preferences.editor.showParseErrors)
     std::erase_if(diagnostics, [](const Diagnostic &diagnostic) {
       return diagnostic.code == Code::ParseError ||

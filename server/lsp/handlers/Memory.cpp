@@ -1,4 +1,5 @@
 #include "server/lsp/handlers/Handlers.h"
+#include "server/lsp/handlers/Pipelines.h"
 
 using namespace llvm;
 
@@ -81,6 +82,7 @@ Error handleCodeLenses(Request &request, const DocumentParams &) {
   bool isResolvedNow = request.getText().size() <= maxResolvedBytes;
   json::OStream &out = request.out;
   out.arrayBegin();
+  writeDumpLenses(request);
   for (const ide::MemoryLens &lens : request.file->lenses.get(document)) {
     out.object([&] {
       request.addRange("range", lens.range);

@@ -6,6 +6,7 @@
 
 #include "analyses/engine/Document.h"
 #include "analyses/ide/Annotations.h"
+#include "server/config/FileBaseline.h"
 #include "server/lsp/protocol/Params.h"
 #include "server/lsp/protocol/Preferences.h"
 
@@ -21,6 +22,7 @@ struct WorkerFile {
   std::string path;
   Document document;
   ide::MemoryLenses lenses;
+  FileBaseline baseline;
   /// The configuration excludes it, so it gets no diagnostics.
   bool isExcluded = false;
   /// It has had a configuration without an error.
