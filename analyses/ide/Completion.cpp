@@ -228,14 +228,14 @@ bool endsInProse(StringRef line) {
 std::vector<Completion> completeWord(Document &document, TextRange word,
                                      StringRef before, bool isAsked) {
   const SourceFile &file = document.getSource();
-  Draft draft(file, word, "x");
   // To MLIR's parser, a symbol is any attribute.
-  StringRef opName = draft.getOpName();
-  if ((opName == "call" || opName.ends_with(".call") ||
-       opName == "memref.get_global") &&
-      before.ends_with(" ") && before.rtrim().ends_with(opName))
+  StringRef last = before.rtrim();
+  last = last.drop_front(dropBackWhile(last, isNameByte).size());
+  if (before.ends_with(" ") && (last == "call" || last.ends_with(".call") ||
+                                last == "memref.get_global"))
     return completeSymbol(file, word);
 
+  Draft draft(file, word, "x");
   Allowed allowed = askParser(document.getParser(), draft, "", true);
   std::optional<std::string> lead = findLead(before);
   if (allowed.empty() && lead)

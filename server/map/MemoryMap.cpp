@@ -54,7 +54,7 @@ static void drawPeakList(const Chart &chart, Page &page) {
   int64_t time = chart.peaks[0].first;
   std::vector<const Buffer *> alive;
   for (const Buffer &buffer : chart.buffers)
-    if (buffer.start <= time && time < buffer.end)
+    if (buffer.isAtPeak && buffer.start <= time && time < buffer.end)
       alive.push_back(&buffer);
   std::ranges::stable_sort(alive, std::greater(), &Buffer::bytes);
   constexpr size_t maxListed = 20;

@@ -32,7 +32,7 @@ static void addArena(const Arena &arena, Chart &chart) {
   chart.height = std::max(chart.height, SaturatingAdd(base, arena.bytes));
   for (uint64_t bank : arena.banks) {
     base = SaturatingAdd(base, bank);
-    std::string name = arena.name.empty() ? "planned" : arena.name;
+    std::string name = arena.name.empty() ? "planned bank" : arena.name;
     chart.marks.push_back({base, "bank", name + ", " + formatBytes(bank)});
   }
 }
@@ -58,8 +58,11 @@ static void findPeaks(Chart &chart) {
   // Modulo 2^64.
   std::map<int64_t, uint64_t> changes;
   for (const Buffer &buffer : chart.buffers) {
-    changes[buffer.start] += buffer.bytes.value_or(0);
-    changes[buffer.end] -= buffer.bytes.value_or(0);
+    if (!chart.counts(buffer))
+      continue;
+    uint64_t bytes = buffer.bytes.value_or(0);
+    changes[buffer.start] += bytes;
+    changes[buffer.end] -= bytes;
   }
   if (changes.empty())
     return;
@@ -76,7 +79,8 @@ static void findPeaks(Chart &chart) {
   for (Buffer &buffer : chart.buffers) {
     auto peak = llvm::partition_point(
         chart.peaks, [&](auto each) { return each.second <= buffer.start; });
-    buffer.isAtPeak = peak != chart.peaks.end() && peak->first < buffer.end;
+    buffer.isAtPeak = chart.counts(buffer) && peak != chart.peaks.end() &&
+                      peak->first < buffer.end;
   }
 }
 

@@ -67,11 +67,18 @@ struct Chart {
   uint64_t height = 0;
   std::vector<Mark> marks;
 
-  /// The bytes of `buffers` that are alive from each time on.
+  /// The bytes of the buffers that it `counts` that are alive from each time
+  /// on.
   std::vector<std::pair<int64_t, uint64_t>> live;
   uint64_t peakBytes = 0;
   /// Each [start, end) during which that many are.
   std::vector<std::pair<int64_t, int64_t>> peaks;
+
+  /// Skipped buffers count only where there is no slot, since they would hide
+  /// the peaks that make the arena's size.
+  bool counts(const Buffer &buffer) const {
+    return buffer.offset || !buffers.front().offset;
+  }
 };
 
 /// One chart for each memory space that has a buffer or an arena.

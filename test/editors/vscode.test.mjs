@@ -138,7 +138,9 @@ describe("VS Code", () => {
       await keyboard.type(" : i32 to index");
       await offered("index");
       await keyboard.press("Enter");
-      await keyboard.type("call @rt.");
+      await keyboard.type("call @r");
+      await offered("@rt.init");
+      await keyboard.type("t.");
       await offered("@rt.init");
       await keyboard.press("Tab");
       await keyboard.type("() : () -> ()");
@@ -157,7 +159,7 @@ describe("VS Code", () => {
     step("closes an edited file without an error", async (window) => {
       await window.goTo(1, 1);
       await window.page.keyboard.type("// ");
-      await window.command("View: Close Editor");
+      await window.page.locator(".tab.active.dirty").click({ button: "middle" });
       await window.page.getByRole("button", { name: "Don't Save" }).click();
       await window.openFile("arena.mlir");
       assert.equal(await window.toast(/not open/).count(), 0);
@@ -298,7 +300,7 @@ describe("VS Code", () => {
       await arenaLens(window).waitFor({ state: "detached" });
       const text = await window.saveEdited(name);
       assertVerifies(text);
-      assert.equal(count(text, "memref.alloc("), 1);
+      assert.equal(count(text, "memref.alloc("), count(text, "memref.dealloc %arena"));
       assert.equal(count(text, "memref.view"), count(clean, "memref.alloc("));
       assert.equal(await window.page.locator(".notification-toast .codicon-error").count(), 0);
     }

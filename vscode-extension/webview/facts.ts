@@ -51,7 +51,7 @@ export function showLists(chart: Chart, buffers: Buffer[], peak: number): void {
   const which = chart.peaks.length > 1 ? `peak ${peak + 1} of ${chart.peaks.length}` : "the peak";
   const overlapping = own.filter(({ overlaps }) => overlaps);
   const skipped = own.filter(({ offset }) => offset === undefined);
-  const alive = own.filter(({ start, end }) => start <= time && time < end);
+  const alive = own.filter(({ isAtPeak, start, end }) => isAtPeak && start <= time && time < end);
   fill(byId("lists"), [
     ...list("overlapping", `Overlapping slots: ${overlapping.length}`, overlapping),
     ...list("at-peak", `At ${which}: ${formatBytes(chart.peakBytes)}, op ${time}`, alive),

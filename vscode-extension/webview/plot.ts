@@ -31,14 +31,14 @@ function line(kind: string, x1: number, y1: number, x2: number, y2: number): SVG
   return svg("line", { class: kind, x1, y1, x2, y2 });
 }
 
-/** As much of the name as fits, lying or upright. */
+/** As much as fits of the end of the name, where names differ; lying or upright. */
 function label(name: string, { x, y, width, height }: Box): SVGElement[] {
   const fits = (along: number, across: number) =>
     across < letter.height ? 0 : Math.min(name.length, Math.floor((along - 4) / letter.width));
   const [lying, upright] = [fits(width, height), fits(height, width)];
   const length = Math.max(lying, upright);
   if (length < Math.min(name.length, 5)) return [];
-  const text = length < name.length ? `${name.slice(0, length - 1)}…` : name;
+  const text = length < name.length ? `…${name.slice(1 - length)}` : name;
   const turn = upright > lying ? -90 : 0;
   const transform = `translate(${x + width / 2} ${y + height / 2}) rotate(${turn})`;
   return [svg("text", { class: "label", transform }, text)];
@@ -218,7 +218,10 @@ export class Plot {
       const y = this.toY(offset);
       if (y < -1 || y > this.frame.height) continue;
       const at = Math.max(y, 1);
-      const attributes = { x: this.frame.width - 4, y: y < 16 ? at + 9 : at - 8 };
+      const attributes = {
+        x: this.frame.width - 4,
+        y: y < 16 || kind === "bank" ? at + 9 : at - 8,
+      };
       above.push(
         line(`mark ${kind}`, 0, at, this.frame.width, at),
         svg("text", { class: `mark end ${kind}`, ...attributes }, name),

@@ -72,11 +72,12 @@ TEST(MemoryMap, SaysWhetherItFits) {
   EXPECT_EQ(judge(9216), "It may not fit the budget of 9 KiB: of a loop");
 }
 
-TEST(MemoryMap, FindsEveryPeakAndCountsSkippedBuffers) {
+TEST(MemoryMap, FindsEveryPeakOfTheArenaAndSizesSkippedBuffers) {
   MemoryPlan plan = makePlan();
   plan.skipped = {{.name = "%s", .bytes = 2048, .start = 7, .end = 9}};
+  plan.arenas[0].buffers.push_back({"%c", {}, 3072, 2048, 16, 6, 8});
   map::Chart chart = makeChart(plan);
-  EXPECT_THAT(chart.peaks, ElementsAre(Pair(0, 5), Pair(7, 9)));
+  EXPECT_THAT(chart.peaks, ElementsAre(Pair(0, 5), Pair(6, 8)));
   EXPECT_TRUE(chart.buffers[1].isAtPeak);
   EXPECT_THAT(draw(plan), HasSubstr(">%s, 2 KiB<"));
 }
