@@ -33,6 +33,13 @@ class CheckTest(Workspace):
         self.write("a.mlir", IRREDUCIBLE.replace("@tangle", "@f"))
         self.assert_skipped(self.run_tool("check", "a.mlir"), "more than one way in")
 
+    def test_a_syntax_error_that_is_hidden(self):
+        unclosed = "func.func @f(%c: i1) {\n  scf.if %c {\n  return\n"
+        self.write("a.mlir", unclosed)
+        self.assertEqual(self.run_tool("check", "a.mlir").returncode, 1)
+        self.write("a.mlir", "// memlint: ignore-file[parse-error]\n" + unclosed)
+        self.assert_skipped(self.run_tool("check", "a.mlir"), "hidden syntax error")
+
     def test_a_timeout(self):
         ops = (f"  %c{i} = arith.constant {i} : i64\n" for i in range(300_000))
         self.write("a.mlir", function("".join(ops)))

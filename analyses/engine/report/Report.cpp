@@ -36,6 +36,39 @@ static void sortByPlace(std::vector<Diagnostic> &diagnostics) {
     stable_sort(diagnostics, isBefore);
 }
 
+/// A global or a declaration names no value, so no fault can hide in it.
+static bool mayHoldFault(const SourceFile &source, const Unit &unit) {
+  return unit.kind == UnitKind::Ops &&
+         source.getText().share(unit.range).text.contains('%');
+}
+
+/// A syntax error says that its function went unchecked, unless it is hidden.
+static std::optional<Finding> findSilentSkip(const FileAnalysis &file,
+                                             unsigned index,
+                                             Suppressions &suppressions) {
+  const UnitRecord &record = file.getRecord(index);
+  const Unit &unit = file.getUnit(index);
+  if (record.isAnalysable)
+    return std::nullopt;
+  std::optional<Finding> note;
+  for (const Finding &finding : record.findings) {
+    if (finding.code == Code::NotAnalysed)
+      return std::nullopt;
+    if (!isSyntaxError(finding))
+      continue;
+    Finding error = placeFinding(finding, unit.range.begin);
+    if ((!suppressions.silence(error.code, error.range) &&
+         file.settings.getSeverity(error.code)) ||
+        ExpectedErrors(file.source).covers(error))
+      return std::nullopt;
+    if (!note && mayHoldFault(file.source, unit))
+      note = {Code::NotAnalysed, finding.range,
+              "a hidden syntax error leaves this unchecked: " +
+                  finding.message};
+  }
+  return note;
+}
+
 namespace {
 
 class Reporter {
@@ -97,6 +130,8 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
         take(finding);
       isPastAnnounced |= isError && isAnnounced(items.back().finding);
     }
+    if (std::optional<Finding> note = findSilentSkip(file, unit, suppressions))
+      take(*note);
     for (const Finding &finding : file.getResult(unit).findings)
       if (!isPastAnnounced || getRule(finding.code).severity == Severity::Error)
         take(finding);
@@ -242,18 +277,16 @@ std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
   return errors;
 }
 
-/// A global or a declaration names no value, so no fault can hide in it.
-static bool mayHoldFault(const SourceFile &source, const Unit &unit) {
-  return unit.kind == UnitKind::Ops &&
-         source.getText().share(unit.range).text.contains('%');
-}
-
 std::vector<SkippedFunction> reportSkippedFunctions(const FileAnalysis &file) {
   std::vector<SkippedFunction> skipped;
   Suppressions suppressions(file);
   for (auto [index, unit] : enumerate(file.source.getUnits())) {
-    for (const Finding &finding : concat<const Finding>(
-             file.getRecord(index).findings, file.getResult(index).findings)) {
+    std::vector<Finding> silent;
+    if (std::optional<Finding> note = findSilentSkip(file, index, suppressions))
+      silent.push_back(std::move(*note));
+    for (const Finding &finding :
+         concat<const Finding>(file.getRecord(index).findings, silent,
+                               file.getResult(index).findings)) {
       TextRange range = finding.range.shifted(unit.range.begin);
       if (finding.code != Code::NotAnalysed ||
           suppressions.silence(finding.code, range))
