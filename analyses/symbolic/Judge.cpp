@@ -110,14 +110,18 @@ static Condition findCertainCases(Conditions &conditions, Condition reach,
     cases = attempt(always, [&](unsigned id) {
       return conditions.getSubject(id).argument.has_value();
     });
-  unsigned attempts = 0;
-  for (unsigned kept : deciding) {
+  llvm::SmallVector<unsigned> candidates(
+      llvm::make_filter_range(deciding, [&](unsigned id) {
+        const Subject &subject = conditions.getSubject(id);
+        return !subject.isUncertain && !subject.argument;
+      }));
+  // The newest test says the most, and the oldest has the least before it.
+  if (candidates.size() > maxAttempts)
+    candidates.erase(candidates.begin() + maxAttempts / 2, candidates.end() - maxAttempts / 2);
+  for (unsigned kept : candidates) {
     const Subject &subject = conditions.getSubject(kept);
-    if (cases != never || attempts == maxAttempts)
+    if (cases != never)
       break;
-    if (subject.isUncertain || subject.argument)
-      continue;
-    ++attempts;
     if (mayFollowFromContext(conditions, kept))
       continue;
     cases = conditions.both(
