@@ -12,8 +12,8 @@ SmallVector<Condition> Interpreter::getCaseGuards(Operation *op,
   conditions.prepareTests(values.getInteger(flag), labels);
   SmallVector<Condition> guards{always};
   for (int64_t label : labels) {
-    Condition matches =
-        conditions.isEqual(values.getInteger(flag), conditions.makeInteger(label));
+    Condition matches = conditions.isEqual(values.getInteger(flag),
+                                           conditions.makeInteger(label));
     machine.log.decide({.op = op, .condition = flag, .label = label}, matches);
     guards.push_back(conditions.both(matches, guards.front()));
     guards.front() = conditions.butNot(guards.front(), matches);

@@ -54,10 +54,12 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
   Conditions &conditions = machine.conditions;
   DeallocList dealloc = getDeallocList(op);
   auto get = [&](Value value) {
-    return conditions.simplify(machine.values.getPointer(value), conditions.path);
+    return conditions.simplify(machine.values.getPointer(value),
+                               conditions.path);
   };
   auto getFlag = [&](Value value) {
-    return conditions.simplify(machine.values.getCondition(value), conditions.path);
+    return conditions.simplify(machine.values.getCondition(value),
+                               conditions.path);
   };
   if (llvm::any_of(op->getOperands(), [&](Value operand) {
         return machine.heap.hasTooManyTargets(get(operand));
@@ -99,8 +101,7 @@ void runBufferizationDealloc(Machine &machine, Operation *op) {
 
 /// The container's cells in order, if all of them are known.
 template <typename T>
-static std::optional<SmallVector<T>> readAll(Machine &machine,
-                                                Value memref) {
+static std::optional<SmallVector<T>> readAll(Machine &machine, Value memref) {
   std::optional<ObjectId> container = findContainer(machine, memref);
   if (!container)
     return std::nullopt;

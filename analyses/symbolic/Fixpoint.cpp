@@ -36,7 +36,7 @@ void Fixpoint::addMembers(const Shapes &shapes) {
   for (auto [model, members] : llvm::zip(models, shapes.members)) {
     for (ObjectId id : members) {
       for (Node site : conditions.getLeaves(heap[id].site))
- model.sites.insert(Integer(site));
+        model.sites.insert(Integer(site));
       model.isSliced |= heap[id].isSliced;
       model.scope = model.scope ? model.scope : heap[id].scope;
     }
@@ -78,7 +78,8 @@ Node Fixpoint::createLocal(unsigned number, llvm::ArrayRef<Condition> guards) {
   Integer site = model.sites.front();
   for (Integer other : llvm::drop_begin(model.sites))
     site = conditions.choose(conditions.addUncertain(), other, site);
-  Pointer leaf = heap.create(storage, site, conditions.both(exists, entry.guard));
+  Pointer leaf =
+      heap.create(storage, site, conditions.both(exists, entry.guard));
   ObjectId id = *heap.getId(leaf);
   for (auto [flag, when] : llvm::zip(flags, raised))
     heap.write(id, flag, when);

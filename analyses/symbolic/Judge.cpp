@@ -117,7 +117,8 @@ static Condition findCertainCases(Conditions &conditions, Condition reach,
       }));
   // The newest test says the most, and the oldest has the least before it.
   if (candidates.size() > maxAttempts)
-    candidates.erase(candidates.begin() + maxAttempts / 2, candidates.end() - maxAttempts / 2);
+    candidates.erase(candidates.begin() + maxAttempts / 2,
+                     candidates.end() - maxAttempts / 2);
   for (unsigned kept : candidates) {
     const Subject &subject = conditions.getSubject(kept);
     if (cases != never)

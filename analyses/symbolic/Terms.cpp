@@ -319,10 +319,10 @@ Integer Terms::compareFloats(unsigned orders, ArrayRef<Integer> operands) {
     }
     Subject subject =
         derive({}, leaves, Formula{.kind = Formula::Order, .value = orders});
-    subject.isDifference = llvm::equal(
-        subject.sources, llvm::map_range(leaves, [&](Integer leaf) {
-          return conditions.getLeaf(leaf).id;
-        }));
+    subject.isDifference =
+        llvm::equal(subject.sources, llvm::map_range(leaves, [&](Integer leaf) {
+                      return conditions.getLeaf(leaf).id;
+                    }));
     auto isDecided = [](const Subject &value, const Subject &limit) {
       return limit.real && (!std::isfinite(*limit.real) ||
                             (value.isMagnitude && *limit.real <= 0));

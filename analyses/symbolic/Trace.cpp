@@ -57,8 +57,9 @@ void traceOp(Machine &machine, Operation *op, Heap::Checkpoint before) {
       text += llvm::formatv("  result {0} = {1}\n", result.getResultNumber(),
                             toString(conditions, machine.values.get(result)));
   for (auto [place, old] : heap.getChanges(before))
-    text += llvm::formatv("  #{0}.{1} = {2}\n", place.first, heap.getName(place.second),
-                          toString(conditions, heap.readCell(place.first, place.second)));
+    text += llvm::formatv(
+        "  #{0}.{1} = {2}\n", place.first, heap.getName(place.second),
+        toString(conditions, heap.readCell(place.first, place.second)));
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   *traceStream << text;

@@ -197,7 +197,8 @@ Integer Values::getSize(Value memref, int64_t dimension) {
     // A copy or a linalg op ties the sizes of its operands to one another.
     for (Operation *user : memref.getUsers())
       for (Value other : user->getOperands())
-        if (!isa<CallOpInterface>(user) && isa<BaseMemRefType>(other.getType()) && isArgument(other))
+        if (!isa<CallOpInterface>(user) &&
+            isa<BaseMemRefType>(other.getType()) && isArgument(other))
           subject.roots |= getRoot(cast<BlockArgument>(other));
     subject.formula = std::make_shared<Formula>(
         Formula{.kind = Formula::Size,

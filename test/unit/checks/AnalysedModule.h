@@ -22,9 +22,8 @@ inline mlir::MLIRContext &getTestContext() {
 }
 
 /// Calls `inspect` with the facts of the module's last function.
-inline void
-inspectLast(llvm::StringRef source,
-            llvm::function_ref<void(const BufferFacts &)> inspect) {
+inline void inspectLast(llvm::StringRef source,
+                        llvm::function_ref<void(const BufferFacts &)> inspect) {
   auto module =
       mlir::parseSourceString<mlir::ModuleOp>(source, &getTestContext());
   ASSERT_TRUE(module);

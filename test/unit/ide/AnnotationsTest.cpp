@@ -92,10 +92,10 @@ TEST(MemoryLenses, OfferNoPlanWithoutEligibleBuffers) {
   %a = memref.alloc() : memref<4xf32>
   return %a : memref<4xf32>
 })");
-  EXPECT_THAT(
-      MemoryLenses().get(sample.document),
-      ElementsAre(MemoryLens{sample.ranges[0],
-                             "1 buffer, none eligible for an arena, peak 16 B", ""}));
+  EXPECT_THAT(MemoryLenses().get(sample.document),
+              ElementsAre(MemoryLens{
+                  sample.ranges[0],
+                  "1 buffer, none eligible for an arena, peak 16 B", ""}));
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "analyses/ops/Table.h"
 #include "analyses/ops/RuntimeFunctions.h"
-#include "mlir/InitAllDialects.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"
+#include "mlir/InitAllDialects.h"
 
 #include <gmock/gmock.h>
 
