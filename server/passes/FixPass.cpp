@@ -79,6 +79,7 @@ void FixPass::work(PrintedModule &module, Messages &messages) {
     messages.emplace_back(getOperation().getLoc(), DiagnosticSeverity::Error)
         << "memlint-fix: " + reason;
   };
+  module.makeLossless();
   Document &document = module.getDocument();
   if (std::string obstacle = findObstacle(document); !obstacle.empty())
     return fail(obstacle);

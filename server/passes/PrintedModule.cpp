@@ -16,6 +16,8 @@ constexpr StringLiteral numberedFile = "op";
 constexpr StringLiteral editedFile = "<memlint-fix>";
 /// MLIR adds to the end of a resource's key to make it unique.
 constexpr StringLiteral constantPrefix = "memlint_constant_";
+/// A cache that linalg fills on demand, and does not print.
+constexpr StringLiteral cachedMapsName = "linalg.memoized_indexing_maps";
 
 /// A dialect that was loaded as another's dependency may be in no registry.
 static std::shared_ptr<Parser> createHostParser(MLIRContext &context) {
@@ -51,10 +53,10 @@ static SourceFile print(ModuleOp module, bool isGeneric) {
 }
 
 PrintedModule::PrintedModule(ModuleOp module, const Settings &settings)
-    : module(module) {
-  OwningOpRef<ModuleOp> copy = module.clone();
-  hideLocations(*copy);
-  hideConstants(*copy);
+    : module(module), copy(module.clone()) {
+  copy->walk([](Operation *op) { op->removeDiscardableAttr(cachedMapsName); });
+  hideLocations();
+  hideConstants();
   MLIRContext &context = *module.getContext();
   document.emplace(print(*copy, /*isGeneric=*/false), settings,
                    Environment{createHostParser(context),
@@ -64,8 +66,27 @@ PrintedModule::PrintedModule(ModuleOp module, const Settings &settings)
     document->setSource(print(*copy, /*isGeneric=*/true));
 }
 
-void PrintedModule::hideLocations(ModuleOp copy) {
-  auto file = StringAttr::get(copy.getContext(), numberedFile);
+static bool isEdited(Location location) {
+  auto place = dyn_cast<FileLineColLoc>(location);
+  return place && place.getFilename() == editedFile;
+}
+
+void PrintedModule::makeLossless() {
+  ScopedDiagnosticHandler quiet(module.getContext(),
+                                [](mlir::Diagnostic &error) {
+                                  return success(isEdited(error.getLocation()));
+                                });
+  OwningOpRef<ModuleOp> parsed = parse({});
+  OwningOpRef<ModuleOp> expected = copy->clone();
+  restore(*expected);
+  if (!parsed || !OperationEquivalence::isRegionEquivalentTo(
+                     &expected->getBodyRegion(), &parsed->getBodyRegion(),
+                     OperationEquivalence::IgnoreLocations))
+    document->setSource(print(*copy, /*isGeneric=*/true));
+}
+
+void PrintedModule::hideLocations() {
+  auto file = StringAttr::get(module.getContext(), numberedFile);
   auto number = [&](Location location) {
     locations.push_back(location);
     return FileLineColLoc::get(file, locations.size() - 1, 1);
@@ -77,10 +98,10 @@ void PrintedModule::hideLocations(ModuleOp copy) {
   });
 }
 
-void PrintedModule::hideConstants(ModuleOp copy) {
+void PrintedModule::hideConstants() {
   auto hide = [&](ElementsAttr constant) -> Attribute {
     auto handle =
-        DenseResourceElementsHandle::getManagerInterface(copy.getContext())
+        DenseResourceElementsHandle::getManagerInterface(module.getContext())
             .insert((constantPrefix + Twine(constants.size())).str());
     constants.push_back(constant);
     return DenseResourceElementsAttr::get(constant.getShapedType(), handle);
@@ -93,7 +114,16 @@ void PrintedModule::hideConstants(ModuleOp copy) {
                ? Attribute(constant)
                : hide(cast<ElementsAttr>(constant));
   });
-  replacer.recursivelyReplaceElementsIn(copy);
+  // The parser would make a new one, unlike those that locations still hold.
+  replacer.addReplacement([&](DistinctAttr distinct) {
+    auto name = StringAttr::get(module.getContext(),
+                                constantPrefix + Twine(constants.size()));
+    constants.push_back(distinct);
+    return DistinctAttr::create(name);
+  });
+  replacer.recursivelyReplaceElementsIn(*copy, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
 }
 
 Location PrintedModule::getLocation(Offset offset) {
@@ -114,11 +144,6 @@ Location PrintedModule::getLocation(Offset offset) {
     if (range.contains({offset, offset}))
       return locations[number];
   return module.getLoc();
-}
-
-static bool isEdited(Location location) {
-  auto place = dyn_cast<FileLineColLoc>(location);
-  return place && place.getFilename() == editedFile;
 }
 
 static void locateNewOps(ModuleOp parsed) {
@@ -146,15 +171,22 @@ void PrintedModule::restore(ModuleOp parsed) {
       return std::nullopt;
     return {{LocationAttr(locations[place.getLine()]), WalkResult::skip()}};
   });
-  replacer.addReplacement([&](DenseResourceElementsAttr name) -> Replacement {
-    StringRef key = name.getRawHandle().getKey();
+  auto findConstant = [&](StringRef key) -> Replacement {
     size_t number = 0;
     if (!key.consume_front(constantPrefix) || key.consumeInteger(10, number))
       return std::nullopt;
     return {{constants[number], WalkResult::skip()}};
+  };
+  replacer.addReplacement([&](DenseResourceElementsAttr name) {
+    return findConstant(name.getRawHandle().getKey());
+  });
+  replacer.addReplacement([&](DistinctAttr distinct) {
+    auto name = dyn_cast<StringAttr>(distinct.getReferencedAttr());
+    return findConstant(name ? name.getValue() : "");
   });
   replacer.recursivelyReplaceElementsIn(parsed, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/true);
+                                        /*replaceLocs=*/true,
+                                        /*replaceTypes=*/true);
 }
 
 OwningOpRef<ModuleOp> PrintedModule::parse(ArrayRef<TextEdit> edits) {

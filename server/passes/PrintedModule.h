@@ -1,7 +1,7 @@
 // A module as text for the engine, and the way back from that text to IR.
 //
 // The text has a number in place of each location, and a name in place of each
-// large constant, so neither is printed or copied, and both come back intact.
+// large constant and distinct attribute, so that all of them come back intact.
 
 #ifndef MEMLINT_SERVER_PASSES_PRINTEDMODULE_H
 #define MEMLINT_SERVER_PASSES_PRINTEDMODULE_H
@@ -19,6 +19,10 @@ public:
 
   Document &getDocument() { return *document; }
 
+  /// Prints again in the generic form if the ops' own syntax leaves something
+  /// out, such as the attributes of an implicit terminator. Call it first.
+  void makeLossless();
+
   /// The location of the innermost op that was printed at this offset.
   mlir::Location getLocation(Offset offset);
 
@@ -27,11 +31,13 @@ public:
   mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::ArrayRef<TextEdit> edits);
 
 private:
-  void hideLocations(mlir::ModuleOp copy);
-  void hideConstants(mlir::ModuleOp copy);
+  void hideLocations();
+  void hideConstants();
   void restore(mlir::ModuleOp parsed);
 
   mlir::ModuleOp module;
+  /// What is printed.
+  mlir::OwningOpRef<mlir::ModuleOp> copy;
   std::vector<mlir::Location> locations;
   std::vector<mlir::Attribute> constants;
   std::optional<Document> document;

@@ -136,6 +136,35 @@ class FixTest(Passes):
             self.run_passes("", text=text + CLEAN + blob).out,
         )
 
+    def test_keeps_what_the_syntax_of_an_op_leaves_out(self):
+        other = """
+        func.func @g(%x: memref<4xf32>, %c: i1) {
+          "linalg.add"(%x, %x, %x) <{operandSegmentSizes = array<i32: 2, 1>}> ({
+          ^bb0(%p: f32, %q: f32, %r: f32):
+            %s = arith.addf %p, %q fastmath<fast> : f32
+            linalg.yield %s : f32
+          }) : (memref<4xf32>, memref<4xf32>, memref<4xf32>) -> ()
+          scf.if %c { scf.yield {my.mark} }
+          return
+        }
+        """
+        flag = "--mlir-print-op-generic"
+        self.assertEqual(
+            self.run_passes("memlint-fix", flag, text=other + LEAK).out,
+            self.run_passes("", flag, text=other + CLEAN).out,
+        )
+
+    def test_keeps_the_identity_of_a_distinct_attribute(self):
+        start = """
+        module attributes {my.id = distinct[0]<1>} {
+          func.func private @g(tensor<f32, distinct[0]<1>>) attributes {
+            my.same = distinct[0]<1>, my.other = distinct[1]<1>}
+        """
+        self.assertEqual(
+            self.run_passes("memlint-fix", text=start + LEAK + "}").out,
+            self.run_passes("", text=start + CLEAN + "}").out,
+        )
+
     def test_a_plan_over_capacity_fails(self):
         passes = "memlint-fix{apply=arena capacity=8}"
         result = self.run_passes(passes, text=CLEAN, status=1)
