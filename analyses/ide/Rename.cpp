@@ -2,6 +2,7 @@
 #include "analyses/ide/GlobalNames.h"
 #include "analyses/ide/Navigation.h"
 #include "analyses/syntax/Bindings.h"
+#include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -71,6 +72,44 @@ static bool isDefinedTwice(const Cursor &cursor) {
   });
 }
 
+/// Whether a mention of the name has no definition.
+static bool isUndefinedIn(StringRef text, llvm::ArrayRef<Mention> mentions,
+                          StringRef name) {
+  llvm::DenseMap<unsigned, bool> isDefined;
+  for (const Mention &mention : mentions)
+    if (mention.range.slice(text) == name)
+      isDefined[mention.binding] |= mention.isDefinition;
+  return llvm::is_contained(llvm::make_second_range(isDefined), false);
+}
+
+static bool closesTooOften(const SourceFile &file, const Section &section) {
+  SharedText text = file.getText().share(section.range);
+  Lexer lexer(text.text);
+  int64_t depth = 0;
+  for (Token token = lexer.next(); depth >= 0 && !token.is(TokenKind::End);
+       token = lexer.next())
+    depth += int(token.text == "{") - int(token.text == "}");
+  return depth < 0;
+}
+
+/// A missing `{` or a stray `}` ends a function early. The rest of its body
+/// then stands outside it, where no use can be tied to its definition.
+static bool isUsedPastItsEnd(const SourceFile &file, const Cursor &cursor) {
+  const Section &section = file.getSections()[cursor.unit->section];
+  for (unsigned index = cursor.unit - file.getUnits().data();
+       index < section.endUnit; ++index) {
+    const Unit &unit = file.getUnits()[index];
+    if (&unit != cursor.unit && unit.opName.ends_with("func"))
+      break;
+    SharedText text = file.getUnitText(unit);
+    if (text.text.contains(cursor.getSpelling()) &&
+        isUndefinedIn(text.text, findMentions(text.text, nullptr),
+                      cursor.getSpelling()))
+      return closesTooOften(file, section);
+  }
+  return false;
+}
+
 /// Whether the edits leave the unit as MLIR read it, errors included.
 static bool readsTheSame(Document &document, const Cursor &cursor,
                          const ParseResult &before, const Edits &edits) {
@@ -115,6 +154,10 @@ static Expected<Edits> renameLocal(Document &document, const Cursor &cursor,
   ParseResult before =
       document.getParser().parse(document.getSource(), *cursor.unit);
   bool isCertain = isFullyRead(before);
+  if (isUsedPastItsEnd(document.getSource(), cursor))
+    return createStringError("'" + old +
+                             "' is also used past the end of its function; "
+                             "balance the braces first");
   if (!isCertain && !isTaken && isDefinedTwice(cursor))
     return createStringError("'" + old +
                              "' is defined again where it is in scope, so its "

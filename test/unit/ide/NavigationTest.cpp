@@ -245,6 +245,16 @@ TEST(Rename, RefusesAClashThatTheParserReadsPast) {
             "'%n' is already in use here");
 }
 
+TEST(Rename, RefusesWhenAStrayBraceCutsOffSomeUses) {
+  std::string function = "func.func @f(%|c: i1) {\n  scf.if %c\n  }\n"
+                         "  cf.assert %c, \"\"\n  return\n}\n";
+  for (const std::string &text : {function, "module {\n" + function + "}"})
+    EXPECT_THAT(renamed(text, "k"), HasSubstr("balance the braces"));
+  EXPECT_EQ(
+      renamed("my.unit @a(%|c: i1) {\n  my.op\n}\nmy.extern @b(%c: i1)", "k"),
+      "my.unit @a(%k: i1) {\n  my.op\n}\nmy.extern @b(%c: i1)");
+}
+
 TEST(Rename, ChangesABlock) {
   EXPECT_EQ(renamed("func.func @f() {\n  cf.br ^|a\n^a:\n  return\n}", "exit"),
             "func.func @f() {\n  cf.br ^exit\n^exit:\n  return\n}");
