@@ -12,6 +12,12 @@ TO_LLVM = (
     "convert-scf-to-cf,finalize-memref-to-llvm,convert-func-to-llvm,"
     "convert-arith-to-llvm,convert-cf-to-llvm"
 )
+PAST_THE_END = """
+func.func @f(%b: memref<8xf32>, %x: f32) {
+  %c8 = arith.constant 8 : index
+  memref.store %x, %b[%c8] : memref<8xf32>
+  return
+}"""
 
 
 def loop(name="main", use="memref.copy %out, %a : memref<8xf32> to memref<8xf32>"):
@@ -118,6 +124,20 @@ class PipelineTest(Traced):
         }"""
         self.compile(text, "cse,lower-affine,convert-scf-to-cf,cse")
         self.assertFalse(any(each["cured"] for each in self.trace("log", status=1)))
+
+    def test_lowering_cures_nothing_in_any_order(self):
+        steps = TO_LLVM.split(",")
+        for text in [LEAK, DOUBLE_FREE, PAST_THE_END]:
+            for order in [steps[::-1], steps[2:] + steps[:2]]:
+                self.compile(text, ",".join(["cse", *order, "cse"]))
+                passes = self.trace("log", status=1)
+                self.assertFalse(any(each["cured"] for each in passes), order)
+
+    def test_a_pass_that_converts_ops_cures_nothing(self):
+        for name, status in [("convert-to-mine", 1), ("my-repair", 0)]:
+            log = dump("After CSE (cse)", module(DOUBLE_FREE))
+            self.write("log", log + dump(f"After Mine ({name})", module(CLEAN)))
+            self.trace("log", status)
 
     def test_a_fault_through_a_callee_outlasts_the_dumps_of_one_function(self):
         text = """

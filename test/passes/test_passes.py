@@ -157,7 +157,7 @@ class FixTest(Passes):
     def test_keeps_the_identity_of_a_distinct_attribute(self):
         start = """
         module attributes {my.id = distinct[0]<1>} {
-          func.func private @g(tensor<f32, distinct[0]<1>>) attributes {
+          func.func private @g(tensor<f32, [distinct[0]<1>]>) attributes {
             my.same = distinct[0]<1>, my.other = distinct[1]<1>}
         """
         self.assertEqual(

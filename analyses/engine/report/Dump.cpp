@@ -8,6 +8,10 @@ using namespace llvm;
 
 namespace memlint {
 
+static bool isTargetOp(StringRef name) {
+  return is_contained({"llvm", "spirv", "emitc"}, getDialectName(name));
+}
+
 static void readLines(StringRef text, DumpedFunction &function) {
   Lexer lexer(text);
   for (Token token = lexer.next(); !token.is(TokenKind::End);
@@ -18,6 +22,8 @@ static void readLines(StringRef text, DumpedFunction &function) {
         (token.is(TokenKind::Word) && token.text.contains('.')))
       function.lines.back() = hash_combine(function.lines.back(), token.text);
     function.branchCount += token.is(TokenKind::Label) && !token.startsLine;
+    function.targetOpCount +=
+        token.text.contains('.') && isTargetOp(token.text.ltrim('"'));
     if (function.lines.size() == 1 && !token.is(TokenKind::Value))
       function.signature = hash_combine(function.signature, token.text);
   }
@@ -25,9 +31,7 @@ static void readLines(StringRef text, DumpedFunction &function) {
 
 static bool isLowered(const Unit &unit, StringRef text) {
   // Each memref that has been lowered is built up as a descriptor.
-  return is_contained({"llvm", "spirv", "emitc"},
-                      getDialectName(unit.opName)) ||
-         text.contains("llvm.insertvalue");
+  return isTargetOp(unit.opName) || text.contains("llvm.insertvalue");
 }
 
 static DumpedFault readFault(const SourceFile &source,

@@ -41,6 +41,8 @@ struct DumpedFunction {
   bool isLowered = false;
   /// A rise shows that loops became branches, which hide their bounds.
   size_t branchCount = 0;
+  /// A rise shows a step of lowering to LLVM or another target.
+  size_t targetOpCount = 0;
   /// Only an entry function that takes memory has one.
   std::optional<Peak> peak;
   std::vector<DumpedFault> faults;

@@ -6,10 +6,19 @@ using namespace llvm;
 
 namespace memlint {
 
+static bool isExcusable(Code code) {
+  return isLeak(code) ||
+         is_contained({Code::OverBudget, Code::HeapAlloc}, code);
+}
+
 bool PassHistory::Fault::isExcused() const {
-  return curedBy &&
-         (isLeak(diagnostic.code) ||
-          is_contained({Code::OverBudget, Code::HeapAlloc}, diagnostic.code));
+  return curedBy && isExcusable(diagnostic.code);
+}
+
+/// Such a pass says the same in other ops, so it can only hide a fault.
+static bool isLoweringPass(StringRef pass) {
+  return pass.starts_with("convert-") || pass.starts_with("lower-") ||
+         pass.ends_with("-lowering") || pass.ends_with("-outlining");
 }
 
 static void keepHighest(std::optional<Peak> &highest,
@@ -143,11 +152,14 @@ std::vector<unsigned> PassHistory::followFaults(const Dump &dump,
     // Such a cure stands unless the next dump of the module takes it back.
     bool mayHideInCallee =
         dump.isPartial && !gone.wasPartial && !seen.callees.empty();
-    gone.isLostInBranches |=
-        !isLeak(gone.code) && seen.branchCount > function.branchCount;
+    bool isSyntax = isSyntaxError(faults[gone.id].diagnostic);
+    gone.isLostInLowering |=
+        (!isLeak(gone.code) && seen.branchCount > function.branchCount) ||
+        (!isSyntax && (seen.isLowered || !isExcusable(gone.code)) &&
+         (seen.targetOpCount > function.targetOpCount ||
+          isLoweringPass(runs[cause.run].pass)));
     bool isOutOfSight =
-        gone.isLostInBranches ||
-        (!seen.isComplete && !isSyntaxError(faults[gone.id].diagnostic)) ||
+        gone.isLostInLowering || (!seen.isComplete && !isSyntax) ||
         (seen.isLowered && !gone.wasLowered) ||
         (mayHideInCallee &&
          (isUnchanged || (gone.involvesCall && !isLeak(gone.code))));
@@ -203,6 +215,7 @@ PassHistory::Step PassHistory::add(const Dump &dump) {
     step.faults.push_back(followFaults(dump, seen, function, cause));
     function.last = record;
     function.branchCount = seen.branchCount;
+    function.targetOpCount = seen.targetOpCount;
   }
 
   lastDump = record;

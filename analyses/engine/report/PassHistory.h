@@ -67,8 +67,8 @@ private:
     bool involvesCall = false;
     bool wasPartial = false;
     bool wasLowered = false;
-    /// It went when loops became branches, so no later dump shows it cured.
-    bool isLostInBranches = false;
+    /// It went in a step of lowering, so no later dump shows it cured.
+    bool isLostInLowering = false;
   };
 
   struct DumpRecord {
@@ -81,6 +81,7 @@ private:
     std::optional<DumpRecord> last;
     std::vector<uint32_t> lines;
     size_t branchCount = 0;
+    size_t targetOpCount = 0;
     Cause lastChange;
     std::vector<Sighting> sightings;
     std::optional<Peak> peak;
