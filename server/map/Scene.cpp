@@ -163,13 +163,22 @@ static Chart makeChart(const MemoryPlan &plan, llvm::StringRef space,
   Chart chart{space.str()};
   auto isHere = [&](const auto &each) { return each.memorySpace == space; };
   std::vector<std::string> parts;
-  for (const Arena &arena : llvm::make_filter_range(plan.applied, isHere))
+  uint64_t appliedBytes = 0;
+  size_t outside = 0;
+  for (const Arena &arena : llvm::make_filter_range(plan.applied, isHere)) {
     addArena(arena, chart);
+    appliedBytes = SaturatingAdd(appliedBytes, arena.bytes);
+    outside += llvm::count_if(arena.buffers, [&](const PlannedBuffer &slot) {
+      return SaturatingAdd(slot.offset, slot.bytes) > arena.bytes;
+    });
+  }
   if (!chart.marks.empty())
     parts.push_back(formatv("{0} in {1} of {2}",
                             countOf(chart.buffers.size(), "buffer"),
                             countOf(chart.marks.size(), "applied arena"),
-                            formatBytes(chart.height)));
+                            formatBytes(appliedBytes)));
+  if (outside != 0)
+    parts.push_back(countOf(outside, "buffer") + " past the end");
   auto planned = llvm::make_filter_range(plan.arenas, isHere);
   for (const Arena &arena : planned) {
     addArena(arena, chart);

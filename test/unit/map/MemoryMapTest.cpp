@@ -90,6 +90,16 @@ TEST(MemoryMap, MarksSlotsThatOverlapInAnAppliedArena) {
   EXPECT_EQ(llvm::StringRef(draw(plan)).count("buffer overlap"), 2U);
 }
 
+TEST(MemoryMap, DoesNotGrowAnAppliedArenaToHoldASlotPastItsEnd) {
+  MemoryPlan plan = makePlan();
+  plan.applied = std::exchange(plan.arenas, {});
+  EXPECT_THAT(draw(plan), Not(HasSubstr("past the end")));
+  plan.applied[0].bytes = 64;
+  plan.applied[0].banks = {64};
+  plan.applied[0].buffers = {{"%v", {}, 16, 320, 1, 0, 1}};
+  EXPECT_THAT(draw(plan), HasSubstr("arena of 64 B · 1 buffer past the end"));
+}
+
 TEST(MemoryMap, NumbersSkippedBuffersInOrderAndGroupsThemByReason) {
   MemoryPlan plan = makePlan();
   plan.skipped = {{"%x", {}, "one"}, {"%y", {}, "two"}, {"%z", {}, "one"}};
