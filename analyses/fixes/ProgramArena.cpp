@@ -187,14 +187,16 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     return {std::move(proposal)};
   }
   auto choice = std::make_shared<Choice>(choose(*context.file, *program));
-  if (choice->refusal.empty() && !hasWork(choice->functions) &&
-      llvm::any_of(analysis.getFacts().aliases.getBuffers(), isAppliedArena))
-    return {};
   size_t left = 0;
   for (const ProgramFunction &function : choice->functions)
     for (StringRef reason : llvm::make_second_range(function.skipped))
       if (left++ == 0)
         title = reason;
+  // A function that only calls other entries has nothing to refuse.
+  if (choice->refusal.empty() && !hasWork(choice->functions) &&
+      ((left == 0 && context.options.plan.entry.empty()) ||
+       llvm::any_of(analysis.getFacts().aliases.getBuffers(), isAppliedArena)))
+    return {};
   if (left != 0)
     proposal.title += llvm::formatv(", but for {0} alloc{1}: {2}", left,
                                     left == 1 ? "" : "s", title);

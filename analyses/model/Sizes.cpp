@@ -3,6 +3,7 @@
 #include "analyses/ops/Ops.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -131,6 +132,16 @@ std::optional<uint64_t> getByteSize(Value memref) {
   return getByteSize(memref.getType(), memref.getParentBlock()->getParentOp());
 }
 
+/// Upstream bounds a loop's result as if the loop ran at least once, and reads
+/// the limits of an unsigned loop as signed.
+static bool hasFalseBounds(Value value) {
+  if (Operation *op = value.getDefiningOp())
+    return isa<LoopLikeOpInterface>(op);
+  Operation *parent = value.getParentBlock()->getParentOp();
+  return parent && getRegionKind(parent) == RegionKind::For &&
+         getLoopRange(parent).isUnsigned;
+}
+
 std::optional<int64_t> getUpperBound(OpFoldResult index) {
   if (std::optional<int64_t> constant = getConstantIntValue(index))
     return constant;
@@ -142,8 +153,8 @@ std::optional<int64_t> getUpperBound(OpFoldResult index) {
   unsigned visited = 0;
   return ValueBoundsConstraintSet::computeConstantBound(
       presburger::BoundType::UB, value,
-      [&](Value, std::optional<int64_t>, ValueBoundsConstraintSet &) {
-        return ++visited > maxValues;
+      [&](Value each, std::optional<int64_t>, ValueBoundsConstraintSet &) {
+        return ++visited > maxValues || hasFalseBounds(each);
       },
       /*closedUB=*/true);
 }

@@ -2,6 +2,7 @@
 
 #include "analyses/model/CallSummary.h"
 #include "analyses/model/Sizes.h"
+#include "analyses/model/Waits.h"
 #include "analyses/plan/ArenaLayout.h"
 #include "analyses/plan/Pools.h"
 #include "analyses/plan/TripCounts.h"
@@ -32,6 +33,10 @@ private:
   void setSize(Holding &holding, const Buffer &buffer);
   void repeat(Holding &holding, const Loop &loop, const Twine &what);
   uint64_t countCarriers(const Buffer &buffer);
+  void findDetachedFrees();
+  Operation *findEnd(Operation *op, Region &region) const;
+  bool outlastsFunction(Operation *op) const;
+  bool outlastsIteration(Operation *free, const Buffer &buffer) const;
   void addHeap(const Buffer &buffer);
   void addStack(const Buffer &buffer);
   void addCall(Operation *call);
@@ -44,6 +49,8 @@ private:
   Footprint footprint;
   DenseMap<const Buffer *, std::vector<unsigned>> returns;
   DenseSet<const Buffer *> planned;
+  /// The frees that run in the background.
+  DenseMap<const Buffer *, SmallVector<Operation *, 1>> detachedFrees;
   /// The frees that `arena` would not drop whole.
   DenseSet<Operation *> keptLists;
 };
@@ -107,6 +114,36 @@ uint64_t Measurer::countCarriers(const Buffer &buffer) {
                         llvm::IsaPred<BlockArgument>);
 }
 
+void Measurer::findDetachedFrees() {
+  for (const FreeSite &free : facts.aliases.getFrees())
+    if (Operation *parent = timeline.getDetachedParent(free.op->getBlock()))
+      for (const Buffer *origin : facts.aliases.getOrigins(free.value))
+        if (parent != timeline.getDetachedParent(origin->getBlock()))
+          detachedFrees[origin].push_back(free.op);
+}
+
+/// The op of the region by whose end `op` has surely run; or null.
+Operation *Measurer::findEnd(Operation *op, Region &region) const {
+  UseEnd end = findEndOfUse(timeline, facts.model, op, Value(), region);
+  return end.isWithinUnit() ? end.op : nullptr;
+}
+
+/// Whether the op is in a task that the function may not wait for.
+bool Measurer::outlastsFunction(Operation *op) const {
+  return footprint.isFunction &&
+         hasRole(timeline.getDetachedParent(op->getBlock()), Role::Task) &&
+         !findEnd(op, facts.getRoot()->getRegion(0));
+}
+
+/// Whether the loop may allocate the buffer again before the free has run.
+bool Measurer::outlastsIteration(Operation *free, const Buffer &buffer) const {
+  const Loop *loop = timeline.getLoop(buffer.getBlock());
+  if (!loop)
+    return false;
+  Operation *end = findEnd(free, *buffer.getBlock()->getParent());
+  return !end || !loop->span.contains(timeline.getSpan(end).end);
+}
+
 void Measurer::addHeap(const Buffer &buffer) {
   const BufferVerdict &verdict = facts.getVerdict(buffer);
   if (!verdict.isAllocated && !verdict.isUndecided &&
@@ -116,9 +153,8 @@ void Measurer::addHeap(const Buffer &buffer) {
   Span span = facts.getAllocatedSpan(buffer);
   // The callee's peak covers the call itself.
   span.begin += isResult;
-  if (timeline.getDetachedParent(buffer.getBlock()) == nullptr &&
-      buffer.reach.lastFree.op &&
-      timeline.getDetachedParent(buffer.reach.lastFree.op->getBlock()))
+  SmallVector<Operation *, 1> lateFrees = detachedFrees.lookup(&buffer);
+  if (!lateFrees.empty())
     span.end = footprint.end;
   Holding &holding = add(isResult ? Kind::Result : Kind::Heap, buffer, span);
   if (isResult) {
@@ -132,9 +168,16 @@ void Measurer::addHeap(const Buffer &buffer) {
   holding.isLeaked =
       verdict.mayOutliveUnit && (holding.returnedAs.empty() || verdict.leaks ||
                                  verdict.isUndecided || buffer.reach.capture);
+  holding.isLeaked |= outlastsFunction(buffer.op) ||
+                      llvm::any_of(lateFrees, [&](Operation *free) {
+                        return outlastsFunction(free);
+                      });
 
   bool isCarried = facts.isLoopCarried(buffer);
-  bool pilesUp = holding.isLeaked || (isCarried && buffer.reach.stored);
+  bool pilesUp = holding.isLeaked || (isCarried && buffer.reach.stored) ||
+                 llvm::any_of(lateFrees, [&](Operation *free) {
+                   return outlastsIteration(free, buffer);
+                 });
   if (isCarried && !pilesUp)
     holding.count += countCarriers(buffer);
   for (const Loop *loop = timeline.getLoop(buffer.getBlock()); loop;
@@ -191,6 +234,11 @@ void Measurer::addCall(Operation *call) {
   holding.leaksFrom = holding.end + 1;
   bool isLasting =
       !hasRole(call, Role::Call) || (summary && summary->isCoroutine);
+  holding.isLeaked =
+      outlastsFunction(call) ||
+      (isLasting && llvm::none_of(call->getUsers(), [](Operation *user) {
+         return hasRole(user, Role::Wait);
+       }));
   for (const Loop *loop = innermost; loop; loop = loop->parent) {
     holding.leaksFrom = loop->span.begin;
     isLasting |= hasRole(loop->op, Role::Task);
@@ -229,6 +277,7 @@ Footprint Measurer::run() && {
   footprint.isFunction = isa<FunctionOpInterface>(facts.getRoot());
   footprint.end = timeline.getOps().size() - 1;
   findReturns();
+  findDetachedFrees();
   for (const ArenaMembers &members : findArenaMembers(eligibility)) {
     Operation *start = findArenaStart(facts, members);
     Holding &arena =
@@ -236,7 +285,10 @@ Footprint Measurer::run() && {
     arena.name = "the arena";
     arena.memorySpace = getSpaceName(members.memorySpace);
     arena.bytes = getLowerBound(facts, members);
-    arena.hasArgument = bool(findArenaArgument(facts, members.memorySpace));
+    Value argument = findArenaArgument(facts, members.memorySpace);
+    arena.hasArgument =
+        argument && argument.use_empty() &&
+        getByteSize(argument).value_or(arena.bytes) >= arena.bytes;
     planned.insert_range(members.buffers);
   }
 

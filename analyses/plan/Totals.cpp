@@ -19,9 +19,15 @@ Totals::Totals(const CallGraph &graph, std::vector<Function> units,
                SizeArena sizeArena, ArenaMode mode)
     : graph(graph), functions(std::move(units)),
       sizeArena(std::move(sizeArena)), mode(mode), entries(functions.size()),
-      reachesStatic(functions.size()), usages(functions.size()),
-      unknownReasons(functions.size()) {
+      reachesStatic(functions.size()), refusesMode(functions.size()),
+      usages(functions.size()), unknownReasons(functions.size()) {
   findEntries();
+  if (mode != ArenaMode::Allocate) {
+    CallGraph::Reachability reach = graph.findReach();
+    refusesMode = reach.canReenter;
+    if (mode == ArenaMode::Global)
+      refusesMode |= reach.isConcurrent;
+  }
   for (const CallGraph::Component &component : graph.getComponents()) {
     for (unsigned unit : component.units)
       measure(unit);
@@ -108,15 +114,35 @@ void Totals::addCall(unsigned unit, const Holding &call, unsigned callee) {
   }
 }
 
-bool Totals::isStatic(const Holding &holding) const {
-  return holding.kind == Kind::Static ||
-         (holding.kind == Kind::Arena && sizeArena &&
-          mode == ArenaMode::Global);
+/// Whoever is given a function may run it at any time, and any number of times.
+void Totals::addCallbacks(unsigned unit) {
+  for (const CallEdge &edge : functions[unit].uses->calls) {
+    std::optional<unsigned> callee = resolve(unit, edge.callee);
+    // A kernel of a nested module has totals of its own, for its device.
+    if (!edge.isAddressTaken || !callee || *callee == unit ||
+        StringRef(edge.callee).contains("::"))
+      continue;
+    std::string reason = ("in @" + functions[unit].name + ", the address of @" +
+                          edge.callee + " is taken, so it may run at any time")
+                             .str();
+    for (const Key &key : make_first_range(usages[*callee]))
+      giveUp(unit, key, reason);
+    if (unknownReasons[unit].empty() &&
+        (reachesStatic[*callee] || !unknownReasons[*callee].empty()))
+      unknownReasons[unit] = reason;
+  }
 }
 
-bool Totals::isPassedIn(const Holding &holding) const {
+bool Totals::isStatic(unsigned unit, const Holding &holding) const {
+  return holding.kind == Kind::Static ||
+         (holding.kind == Kind::Arena && sizeArena &&
+          mode == ArenaMode::Global && !refusesMode[unit]);
+}
+
+bool Totals::isPassedIn(unsigned unit, const Holding &holding) const {
   return holding.kind == Kind::Argument ||
-         (holding.hasArgument && sizeArena && mode == ArenaMode::Arg);
+         (holding.hasArgument && sizeArena && mode == ArenaMode::Arg &&
+          !refusesMode[unit]);
 }
 
 void Totals::Usage::findPeak() {
@@ -159,8 +185,8 @@ void Totals::measure(unsigned unit) {
   }
   for (const Holding &holding : function.footprint->holdings) {
     Key key{holding.kind == Kind::Stack, holding.memorySpace};
-    if (isStatic(holding) || isPassedIn(holding)) {
-      reachesStatic[unit] = reachesStatic[unit] || isStatic(holding);
+    if (isStatic(unit, holding) || isPassedIn(unit, holding)) {
+      reachesStatic[unit] = reachesStatic[unit] || isStatic(unit, holding);
     } else if (holding.kind == Kind::Arena) {
       if (sizeArena)
         hold(unit, holding, key, sizeArena(unit, holding));
@@ -182,6 +208,7 @@ void Totals::measure(unsigned unit) {
           hold(unit, holding, space, found->second);
     }
   }
+  addCallbacks(unit);
   for (auto &[key, usage] : usages[unit]) {
     usage.findPeak();
     if (usage.peak > maxBytes)
@@ -225,9 +252,9 @@ std::vector<Totals::Holder> Totals::findLasting(unsigned root) const {
         if (std::optional<unsigned> callee = resolve(unit, holding.callee);
             callee && reachesStatic[*callee])
           reached.insert(*callee);
-      } else if (isStatic(holding)
+      } else if (isStatic(unit, holding)
                      ? isArena || globals.insert(holding.name).second
-                     : unit == root && isPassedIn(holding)) {
+                     : unit == root && isPassedIn(unit, holding)) {
         holders.push_back({unit, &holding,
                            isArena ? sizeArena(unit, holding) : holding.bytes});
       }
@@ -247,7 +274,7 @@ std::map<std::string, Total> Totals::get(unsigned unit) const {
   for (const Holder &holder : findLasting(unit)) {
     Total &total = totals[holder.holding->memorySpace];
     total.bytes = SaturatingAdd(total.bytes, holder.bytes);
-    if (isStatic(*holder.holding))
+    if (isStatic(holder.unit, *holder.holding))
       total.staticBytes = SaturatingAdd(total.staticBytes, holder.bytes);
     if (total.unknownReason.empty())
       total.unknownReason = total.bytes > maxBytes

@@ -92,10 +92,11 @@ private:
   void hold(unsigned unit, const Footprint::Holding &holding, const Key &key,
             uint64_t bytes);
   void addCall(unsigned unit, const Footprint::Holding &call, unsigned callee);
+  void addCallbacks(unsigned unit);
   void giveUp(unsigned unit, const Key &key, const llvm::Twine &reason);
   void markRecursion(const CallGraph::Component &cycle);
-  bool isStatic(const Footprint::Holding &holding) const;
-  bool isPassedIn(const Footprint::Holding &holding) const;
+  bool isStatic(unsigned unit, const Footprint::Holding &holding) const;
+  bool isPassedIn(unsigned unit, const Footprint::Holding &holding) const;
   std::vector<Holder> findLasting(unsigned unit) const;
   void findCallersBytes() const;
 
@@ -104,6 +105,8 @@ private:
   SizeArena sizeArena;
   ArenaMode mode;
   llvm::BitVector entries, reachesStatic;
+  /// The units whose arena the mode would refuse. It counts as allocated.
+  llvm::BitVector refusesMode;
   std::vector<std::map<Key, Usage>> usages;
   /// By unit: why no memory space has a bound; or empty.
   std::vector<std::string> unknownReasons;

@@ -169,6 +169,13 @@ class ProgramArenaTest(ArenaTest):
             self.assertEqual(again.out, fixed)
             self.assertNotIn("refused program-arena", again.err)
 
+    def test_a_caller_with_no_buffers_is_not_refused(self):
+        text = make_loop(USE, before=MAKER)
+        text += "func.func @g(%n: index) {\ncall @f(%n) : (index) -> ()\nreturn\n}"
+        self.assertIn(
+            "1 applied and 0 refused", self.fix(text, "--apply=program-arena").err
+        )
+
     def test_a_public_signature_changes_only_when_asked(self):
         text = make_loop(USE, before=MAKER)
         self.assertIn("@f(%n: index)", self.fix(text, "--apply=program-arena").out)

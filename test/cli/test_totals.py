@@ -40,6 +40,15 @@ RECURSIVE = f"""func.func @f() {{
   return
 }}
 """
+ALLOC = f"%a = memref.alloc() : {KIB}"
+FREE = f"memref.dealloc %a : {KIB}"
+WORKER = f"func.func private @work() {{\n{ALLOC}\n{FREE}\nreturn\n}}\n"
+WORK = "func.call @work() : () -> ()"
+AWAIT = "async.await %t : !async.token"
+
+
+def make_task(body):
+    return f"%t = async.execute {{\n{body}\nasync.yield\n}}\n"
 
 
 class TotalsTest(Workspace):
@@ -104,6 +113,81 @@ class TotalsTest(Workspace):
                     [total[key] for key in ("peakBytes", "bounded", "fits")],
                     [None, False, False],
                 )
+
+    def test_a_callback_that_allocates_has_no_bound(self):
+        body = """%g = func.constant @work : () -> ()
+          func.call @run(%g) : (() -> ()) -> ()"""
+        text = make_loop(body, before=WORKER + "func.func private @run(() -> ())")
+        total = self.total(text, "--entry=f", "--capacity=1GiB", status=1)
+        self.assertIn("the address of @work is taken", total["reason"])
+
+    def test_a_mode_that_would_be_refused_lowers_no_total(self):
+        flags = ["--arena-mode=global", "--capacity=4KiB"]
+        self.assertIn("recursive", self.total(RECURSIVE, *flags, status=1)["reason"])
+        parallel = make_loop(WORK, before=WORKER).replace(
+            "scf.for %i = %c0 to %c5 step %c1",
+            "scf.parallel (%i) = (%c0) to (%c5) step (%c1)",
+        )
+        self.assertEqual(self.total(parallel, *flags, status=1)["plannedBytes"], 5120)
+        for kind, use, planned in [
+            (KIB, "", 0),
+            (KIB, f"memref.copy %p, %a : {KIB} to {KIB}", 1024),
+            ("memref<8xi8>", "", 1024),
+        ]:
+            text = f"""func.func private @g(%p: {kind}) {{
+              {ALLOC}\n{use}\n{FREE}
+              return
+            }}
+            func.func @f(%n: index, %p: {kind}) {{
+              call @g(%p) : ({kind}) -> ()
+              return
+            }}"""
+            total = self.total(text, "--arena-mode=arg")
+            self.assertEqual(total["plannedBytes"], planned)
+
+    def test_frees_in_tasks_pile_up_unless_they_are_awaited(self):
+        body = f"{ALLOC}\n{make_task(FREE)}"
+        self.assertEqual(self.total(make_loop(body))["peakBytes"], 5120)
+        self.assertEqual(self.total(make_loop(body + AWAIT))["peakBytes"], 1024)
+
+    def test_a_task_may_outlast_its_function(self):
+        for body in (
+            make_task(f"{ALLOC}\n{FREE}"),
+            f"{ALLOC}\n{make_task(FREE)}",
+            make_task(WORK),
+        ):
+            for wait, peak in (("", 2048), (AWAIT, 1024)):
+                text = f"""{WORKER}func.func private @start() -> !async.token {{
+                  {body}{wait}
+                  return %t : !async.token
+                }}
+                func.func @f() {{
+                  %a = call @start() : () -> !async.token
+                  %b = call @start() : () -> !async.token
+                  return
+                }}"""
+                with self.subTest(body + wait):
+                    self.assertEqual(self.total(text, "--entry=f")["peakBytes"], peak)
+
+    def test_a_bound_that_upstream_gets_wrong_is_not_used(self):
+        dynamic = "%a = memref.alloc(%s) : memref<?xi8>\n"
+        dynamic += "memref.dealloc %a : memref<?xi8>"
+        never_runs = f"""%big = arith.constant 600 : index
+          %s = scf.for %j = %c5 to %c0 step %c1 iter_args(%x = %big) -> index {{
+            %y = arith.addi %x, %c1 : index
+            scf.yield %y : index
+          }}
+          {dynamic}"""
+        unsigned = f"""%m = affine.min affine_map<(d) -> (d, 8)>(%n)
+          scf.for unsigned %s = %c0 to %m step %c1 {{
+            {dynamic}
+          }}"""
+        for body in (never_runs, unsigned):
+            text = make_loop(body)
+            self.assertIn("dynamic size", self.total(text)["reason"])
+            for fix in ("arena", "program-arena"):
+                done = self.run_tool("fix", "--apply", fix, "-", stdin=text, status=0)
+                self.assertEqual(done.out, text)
 
     def test_a_bounded_size_and_the_stack(self):
         total = self.total(read_case("bounded-and-stack"))
