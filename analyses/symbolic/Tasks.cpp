@@ -124,6 +124,7 @@ void Tasks::start(Operation *op, ArrayRef<PendingUse> held) {
     if (operand.getType() != token.getType())
       continue;
     unsigned stream = getStream(operand);
+    llvm::append_range(tasks[id].dependencies, handles.lookup(operand));
     llvm::append_range(tasks[id].dependencies, lastOnStream[stream]);
     lastOnStream[stream] = {id};
     own = own.value_or(stream);

@@ -61,3 +61,17 @@ func.func @another_stream_is_awaited(%device: !t, %other: !t, %x: f32) {
   gpu.wait [%copied]
   return
 }
+
+func.func @queued_behind_a_callee(%h: memref<8xf32>, %o: memref<8xf32>) {
+  %t0 = gpu.wait async
+  %d, %t1 = gpu.alloc async [%t0] () : memref<8xf32>
+  %t2 = call @upload(%t1, %d, %h) : (!gpu.async.token, memref<8xf32>, memref<8xf32>) -> !gpu.async.token
+  %t3 = gpu.memcpy async [%t2] %o, %d : memref<8xf32>, memref<8xf32>
+  %t4 = gpu.dealloc async [%t3] %d : memref<8xf32>
+  gpu.wait [%t4]
+  return
+}
+func.func private @upload(%t: !gpu.async.token, %d: memref<8xf32>, %h: memref<8xf32>) -> !gpu.async.token {
+  %u = gpu.memcpy async [%t] %d, %h : memref<8xf32>, memref<8xf32>
+  return %u : !gpu.async.token
+}
