@@ -168,13 +168,15 @@ bool Search::fillsItsBox(const Access &write) const {
         !leaves.insert(index.terms[0].variable))
       return false;
   }
+  unsigned lifetimeDepth = model.scopes[getLifetime(write)].depth;
   for (unsigned leaf : leaves) {
     const Variable &variable = model.variables[leaf];
     if (variable.kind == Variable::Flag)
       return false;
     if (variable.kind == Variable::Unknown)
       return true;
-    if (variable.range.isBounded())
+    // A loop around the allocation has a new buffer in each iteration.
+    if (variable.range.isBounded() && model.getDepth(leaf) > lifetimeDepth)
       runs *= variable.range.high + 1.0;
   }
   return runs >= volume;

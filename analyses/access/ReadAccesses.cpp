@@ -2,6 +2,7 @@
 
 #include "analyses/access/ModelBuilder.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <numeric>
 
@@ -9,24 +10,82 @@ using namespace mlir;
 
 namespace memlint::access {
 
-/// Whether what the program does surely depends on the value, if its block
-/// runs. Storing it, or yielding it as it is, only copies it.
-static bool isUsed(Value value) {
-  return llvm::any_of(value.getUses(), [&](OpOperand &use) {
-    Operation *user = use.getOwner();
-    if (mayIgnore(use) || isOpTriviallyDead(user))
+/// A value that feeds more results than this counts as used.
+constexpr size_t maxFollowed = 32;
+
+static bool runsWithBlock(Operation *op, Block *block) {
+  while (op->getBlock() != block) {
+    op = op->getParentOp();
+    if (!op || getRegionKind(op) != RegionKind::For)
       return false;
-    for (Operation *op = user; op->getBlock() != value.getParentBlock();) {
-      op = op->getParentOp();
-      if (!op || getRegionKind(op) != RegionKind::For)
-        return false;
+  }
+  return true;
+}
+
+/// Whether the store may leave out lanes that were read for `loaded`.
+static bool mayDropLanes(const ElementAccess &store, Value loaded) {
+  Operation *op = loaded.getDefiningOp();
+  std::optional<ElementAccess> load = op ? getElementAccess(op) : std::nullopt;
+  if (!load || load->mask)
+    return false;
+  auto getShape = [](const ElementAccess &access) {
+    return cast<MemRefType>(access.memref.getType()).getShape();
+  };
+  return store.mask ||
+         (getShape(store) != getShape(*load) &&
+          llvm::any_of(store.lanes,
+                       std::mem_fn(&ElementAccess::Lanes::isClipped)));
+}
+
+/// Storing a value, or handing it on as it is, only copies it.
+static bool mayOnlyCopy(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (mayIgnore(use))
+    return true;
+  if (auto store = getAccess(user))
+    return store->stored == use.get();
+  Operation *parent = user->getParentOp();
+  return user->hasTrait<OpTrait::IsTerminator>() &&
+         (isa<BlockArgument>(use.get()) || getStructuredOp(parent) ||
+          getRegionKind(parent) == RegionKind::For);
+}
+
+/// For a use of something that is computed from `loaded`.
+static bool mayDiscard(OpOperand &use, Value loaded) {
+  Operation *user = use.getOwner();
+  if (std::optional<ElementAccess> store = getElementAccess(user))
+    return store->stored == use.get() && mayDropLanes(*store, loaded);
+  return (hasRole(user, Role::Select) && mayIgnore(use)) || picksLanes(user);
+}
+
+/// Whether what the program does surely depends on the value, if its block
+/// runs. Arithmetic is no use by itself, as its result may be dropped.
+static bool isUsed(Value loaded) {
+  llvm::SmallSetVector<Value, 8> values;
+  values.insert(loaded);
+  for (size_t next = 0; next != values.size(); ++next) {
+    if (next == maxFollowed)
+      return true;
+    for (OpOperand &use : values[next].getUses()) {
+      Operation *user = use.getOwner();
+      if (isOpTriviallyDead(user) ||
+          !runsWithBlock(user, loaded.getParentBlock()) ||
+          (next == 0 ? mayOnlyCopy(use) : mayDiscard(use, loaded)))
+        continue;
+      if (!user->hasTrait<OpTrait::Elementwise>() || !isPure(user))
+        return true;
+      values.insert_range(user->getResults());
     }
-    if (auto store = getAccess(user))
-      return store->stored != value;
-    return !user->hasTrait<OpTrait::IsTerminator>() ||
-           (!isa<BlockArgument>(value) &&
-            !getStructuredOp(user->getParentOp()));
-  });
+  }
+  return false;
+}
+
+static bool usesOldValue(Operation *update) {
+  if (isUsed(update->getResult(0)))
+    return true;
+  return update->getNumRegions() == 0
+             ? !mayOverwrite(update)
+             : isUsed(update->getRegion(0).getArgument(0));
 }
 
 Access &ModelBuilder::record(Access::Kind kind, Operation *op, Value memref,
@@ -116,7 +175,9 @@ void ModelBuilder::visitElementAccess(Operation *op,
 
   bool isAtomic = access.loaded && access.stored;
   if (isAtomic) {
-    record(Access::Read, op, access.memref, element).isSynchronised = true;
+    record(usesOldValue(op) ? Access::Read : Access::Fetch, op, access.memref,
+           element)
+        .isSynchronised = true;
     record(Access::Write, op, access.memref, element).isSynchronised = true;
     synchronise(op);
   } else if (access.stored) {
@@ -268,12 +329,22 @@ void ModelBuilder::exposeOperands(Operation *op) {
   }
 }
 
+static bool isDeviceAllocation(const BufferFacts &facts, Operation *op) {
+  if (op->getNumResults() == 0 ||
+      !isa<MemRefType>(op->getResult(0).getType()) || !isDeviceOp(op))
+    return false;
+  const Buffer *buffer = facts.aliases.findBuffer(op->getResult(0));
+  return buffer && (buffer->allocator == Allocator::Gpu ||
+                    buffer->allocator == Allocator::GpuStream);
+}
+
 bool ModelBuilder::visitMemoryOp(Operation *op, Role role) {
   if (facts.model.isDeclared(op))
     return false;
   if (role == Role::Call)
     return visitCall(op);
-  if (role == Role::Alloc || role == Role::Alloca) {
+  if (role == Role::Alloc || role == Role::Alloca ||
+      isDeviceAllocation(facts, op)) {
     visitAllocation(op, role);
     return true;
   }
@@ -283,6 +354,13 @@ bool ModelBuilder::visitMemoryOp(Operation *op, Role role) {
   }
   if (role == Role::Dealloc || role == Role::DeallocList)
     return true;
+  if (role == Role::None && restoresStack(op)) {
+    ScopeId saved = indices.getScope(op->getOperand(0));
+    while (!model.stackUses.empty() &&
+           model.encloses(saved, model.stackUses.back().scope))
+      model.stackUses.pop_back();
+    return true;
+  }
   if (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
     return false;
 

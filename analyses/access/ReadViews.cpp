@@ -241,8 +241,13 @@ void ModelBuilder::visitView(Operation *op, const ViewShape &shape) {
     return;
   requireAligned(op, op->getOperand(0), Point(source.sizes.size()),
                  shape.alignment);
+  // Under a guard, it says nothing of the other paths.
+  bool isSure = llvm::all_of(model.getPath(0, current), [&](ScopeId id) {
+    return model.scopes[id].guard == always();
+  });
   if (Memory &memory = model.memories[source.memory];
-      !source.source && memory.kind == Memory::Argument && memory.isRowMajor)
+      isSure && !source.source && memory.kind == Memory::Argument &&
+      memory.isRowMajor)
     memory.alignment = std::max(memory.alignment, shape.alignment);
 }
 

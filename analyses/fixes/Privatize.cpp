@@ -26,9 +26,92 @@ static Operation *findHome(Value buffer, Operation *write) {
   return nullptr;
 }
 
+static bool isInKernel(Operation *op) {
+  while (op && !isDeviceOp(op))
+    op = op->getParentOp();
+  return op != nullptr;
+}
+
+/// Whether its elements may differ from one iteration of `home` to another.
+static bool mayMove(const access::AccessModel &model, Operation *home,
+                    const access::Access &each) {
+  bool moves = false;
+  for (const access::Linear &index : each.element.value_or(access::Point()))
+    model.forEachLeaf(index, [&](unsigned leaf) {
+      const access::Variable &variable = model.variables[leaf];
+      moves |= model.scopes[variable.scope].op == home ||
+               (variable.kind == access::Variable::Unknown &&
+                leaf >= model.inputCount);
+    });
+  return moves;
+}
+
+/// Whether every iteration makes the write, and to elements that the read can
+/// expect whichever iteration it is in.
+static bool mayFeed(const access::AccessModel &model, Operation *home,
+                    const access::Access &write, const access::Access &read) {
+  auto spansRead = [&] {
+    return llvm::all_of_zip(
+        model.getHull(write), model.getHull(read),
+        [](access::Interval given, access::Interval wanted) {
+          return given.contains(wanted);
+        });
+  };
+  return (write.element == read.element ||
+          (!mayMove(model, home, write) &&
+           (!mayMove(model, home, read) || spansRead()))) &&
+         llvm::all_of(
+             model.getPath(model.findCommonScope(write.scope, read.scope),
+                           write.scope),
+             [&](access::ScopeId id) {
+               return model.scopes[id].guard == access::always();
+             });
+}
+
+/// Whether each iteration of `home` reads only what it has written itself.
+static bool isScratch(const access::AccessModel &model,
+                      const access::Access &racing, Operation *home) {
+  using namespace access;
+  ScopeId iteration = racing.scope;
+  while (iteration != 0 && model.scopes[iteration].op != home)
+    iteration = model.scopes[iteration].parent;
+  const Scope &body = model.scopes[iteration];
+
+  // The buffer's accesses alone, as they would be after the fix.
+  AccessModel moved;
+  Transplant transplant(model, moved, 0);
+  Memory &memory = moved.memories.emplace_back(
+      Memory{Memory::Local, transplant.copyScope(iteration)});
+  for (const Linear &size : model.memories[racing.memory].sizes)
+    memory.sizes.push_back(transplant.copy(size));
+  SmallVector<const access::Access *> writes;
+  for (const access::Access &each :
+       ArrayRef(model.accesses).take_front(body.end).drop_front(body.begin)) {
+    if (each.memory != racing.memory)
+      continue;
+    if (each.reads() &&
+        llvm::none_of(llvm::reverse(writes), [&](const access::Access *write) {
+          return mayFeed(model, home, *write, each);
+        }))
+      return false;
+    if (each.mayWrite())
+      writes.push_back(&each);
+    access::Access &copy = moved.accesses.emplace_back(transplant.copy(each));
+    copy.memory = 0;
+    if (copy.reads())
+      copy.kind = access::Access::Read;
+  }
+  // Here a fault that some loaded value allows is enough.
+  for (Variable &variable : moved.variables)
+    if (variable.kind == Variable::Unknown &&
+        moved.encloses(memory.scope, variable.scope))
+      variable.kind = Variable::Flag;
+  return findUnwrittenReads(moved).empty();
+}
+
 static std::string findRefusal(const UnitAnalysis &analysis,
-                               const Buffer &buffer, unsigned memory,
-                               Operation *home) {
+                               const Buffer &buffer,
+                               const access::Access &racing, Operation *home) {
   const BufferFacts &facts = analysis.getFacts();
   if (!home)
     return "it is also used outside the loop";
@@ -37,11 +120,12 @@ static std::string findRefusal(const UnitAnalysis &analysis,
     return "it may outlive an iteration";
   if (facts.getVerdict(buffer).hasError)
     return "it has an error to fix first";
-  if (isDeviceOp(home) && buffer.storage == Storage::Heap)
+  if (isInKernel(home) && buffer.storage == Storage::Heap)
     return "a kernel cannot allocate it";
-  for (const access::Access &first : analysis.getAccesses().getModel().accesses)
-    if (first.memory == memory)
-      return first.reads() ? "an iteration reads it before it writes it" : "";
+  if (buffer.visibility == Visibility::Workgroup)
+    return "it is in memory that a workgroup shares";
+  if (!isScratch(analysis.getAccesses().getModel(), racing, home))
+    return "an iteration may read what it has not written itself";
   return "";
 }
 
@@ -50,7 +134,7 @@ static llvm::Error moveInto(Editor &editor, const Buffer &buffer,
   Block &body = home->getRegion(0).front();
   std::string alloc = editor.getText(buffer.op).str();
   // A loop that is lowered to a sequential one would pile allocas up.
-  bool isOnHeap = !isDeviceOp(home);
+  bool isOnHeap = !isInKernel(home);
   constexpr StringRef stackOp = "memref.alloca";
   if (size_t at = alloc.find(stackOp);
       isOnHeap && at != std::string::npos && buffer.storage == Storage::Stack)
@@ -84,7 +168,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     std::string title =
         "Give each iteration its own " + facts.getName(buffer->value);
     Operation *home = findHome(buffer->value, op);
-    std::string refusal = findRefusal(analysis, *buffer, memory, home);
+    std::string refusal = findRefusal(analysis, *buffer, *race.access, home);
     auto edit = [buffer, home](Editor &editor) {
       return moveInto(editor, *buffer, home);
     };

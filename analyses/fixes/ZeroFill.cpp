@@ -31,18 +31,48 @@ static Value findAccumulated(const access::Access &read) {
   return {};
 }
 
+/// Whether a loop takes a result from the same elements in each iteration. That
+/// may be a running total, or a sum that was meant to start again.
+static bool isTakenRepeatedly(const access::AccessModel &model,
+                              const access::Access &read) {
+  DenseSet<unsigned> movers;
+  for (const access::Linear &index : read.element.value_or(access::Point()))
+    model.forEachLeaf(index, [&](unsigned leaf) { movers.insert(leaf); });
+  for (access::ScopeId id :
+       model.getPath(model.memories[read.memory].scope, read.scope)) {
+    const access::Scope &loop = model.scopes[id];
+    if (loop.loop != id || loop.kind == access::Scope::Lanes ||
+        movers.contains(loop.counter))
+      continue;
+    return llvm::any_of(
+        ArrayRef(model.accesses).take_front(loop.end).drop_front(loop.begin),
+        [&](const access::Access &other) {
+          return other.memory == read.memory &&
+                 other.kind != access::Access::Write &&
+                 !(other.reads() && findAccumulated(other));
+        });
+  }
+  return false;
+}
+
 static std::string findRefusal(const access::UnwrittenRead &fault,
-                               const access::Memory &memory, Value old) {
+                               const access::AccessModel &model, Value old) {
+  const access::Memory &memory = model.memories[fault.read->memory];
   Type element = cast<BaseMemRefType>(memory.value.getType()).getElementType();
   if (!fault.isFirstTouch)
     return "a part of it is written already";
-  if (memory.kind != access::Memory::Local || !memory.value.getDefiningOp())
+  Operation *maker = memory.value.getDefiningOp();
+  if (memory.kind != access::Memory::Local || !maker)
     return "it is not an alloc or an alloca";
+  if (isDeviceOp(maker))
+    return "it is in a device's memory";
   if (!element.isSignlessIntOrIndex() && !isa<FloatType>(element))
     return "its elements are not plain numbers";
-  for (Operation *user : old.getUsers())
-    if (!isSum(user))
-      return "0 is not the neutral start for " + quote(user);
+  for (OpOperand &use : old.getUses())
+    if (!isSum(use))
+      return "0 is not the neutral start for " + quote(use.getOwner());
+  if (isTakenRepeatedly(model, *fault.read))
+    return "a loop takes its result, so it may need zeros in each iteration";
   return "";
 }
 
@@ -74,7 +104,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
         accesses.getModel().memories[fault.read->memory];
     std::string title =
         "Fill " + analysis.getFacts().getName(memory.value) + " with zeros";
-    std::string refusal = findRefusal(fault, memory, old);
+    std::string refusal = findRefusal(fault, accesses.getModel(), old);
     auto edit = [buffer = memory.value, op](Editor &editor) {
       return fill(editor, buffer, op);
     };

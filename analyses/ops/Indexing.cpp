@@ -1,6 +1,7 @@
 #include "analyses/ops/Indexing.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -122,6 +123,10 @@ bool mayIgnore(OpOperand &operand) {
   Operation *op = operand.getOwner();
   if (hasRole(op, Role::Select))
     return operand.getOperandNumber() != 0;
+  // A bit field is stored by clearing its bits and then setting them.
+  if (isa<arith::AndIOp>(op) &&
+      llvm::all_of(op->getUsers(), llvm::IsaPred<arith::OrIOp>))
+    return true;
   if (!isa<VectorType>(operand.get().getType()))
     return false;
   return isa<vector::MaskOp>(op->getParentOp()) ||
@@ -130,6 +135,21 @@ bool mayIgnore(OpOperand &operand) {
                vector::ContractionOp, vector::OuterProductOp, vector::PrintOp>(
                op) ||
            isNamed(op, {"func.return"}));
+}
+
+bool picksLanes(Operation *op) {
+  return isa<vector::ExtractOp, vector::ExtractStridedSliceOp,
+             vector::ShuffleOp, vector::CompressStoreOp>(op);
+}
+
+bool mayOverwrite(Operation *update) {
+  auto atomic = dyn_cast<memref::AtomicRMWOp>(update);
+  return atomic && (atomic.getKind() == arith::AtomicRMWKind::assign ||
+                    atomic.getKind() == arith::AtomicRMWKind::andi);
+}
+
+bool restoresStack(Operation *op) {
+  return isNamed(op, {"llvm.intr.stackrestore"});
 }
 
 static StructuredOp describeCopy(Value source, Value target) {
@@ -181,10 +201,19 @@ std::optional<unsigned> getLoopIndex(Operation *op) {
   return op->getAttrOfType<IntegerAttr>("dim").getInt();
 }
 
-bool isSum(Operation *op) {
-  return isNamed(op, {"arith.addf", "arith.addi", "arith.subf", "arith.subi",
-                      "arith.ori", "arith.xori", "arith.maxui", "math.fma",
-                      "vector.fma", "vector.contract", "vector.outerproduct"});
+bool isSum(OpOperand &accumulator) {
+  Operation *op = accumulator.getOwner();
+  unsigned position = accumulator.getOperandNumber();
+  if (auto kind = op->getAttrOfType<vector::CombiningKindAttr>("kind");
+      kind && kind.getValue() != vector::CombiningKind::ADD)
+    return false;
+  if (isNamed(op, {"math.fma", "vector.fma", "vector.contract",
+                   "vector.outerproduct"}))
+    return position == 2;
+  if (isa<arith::SubFOp, arith::SubIOp>(op))
+    return position == 0;
+  return isa<arith::AddFOp, arith::AddIOp, arith::OrIOp, arith::XOrIOp,
+             arith::MaxUIOp>(op);
 }
 
 SmallVector<DmaSide, 2> getDmaSides(Operation *op) {

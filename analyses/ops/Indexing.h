@@ -41,6 +41,12 @@ getMaskLimits(mlir::Value mask);
 
 /// Whether the op may well ignore the operand, or some lanes of it.
 bool mayIgnore(mlir::OpOperand &operand);
+/// Whether the op takes some lanes of a vector, and drops the rest.
+bool picksLanes(mlir::Operation *op);
+/// Whether the atomic update may set bits whatever they were before.
+bool mayOverwrite(mlir::Operation *update);
+/// Whether the op gives back the stack taken since its operand was made.
+bool restoresStack(mlir::Operation *op);
 
 /// An op that is a loop nest over its operands: most of `linalg`, and copies.
 struct StructuredOp {
@@ -64,7 +70,7 @@ std::optional<StructuredOp> getStructuredOp(mlir::Operation *op);
 std::optional<unsigned> getLoopIndex(mlir::Operation *op);
 
 /// Whether 0 is the neutral start for what the op does with an accumulator.
-bool isSum(mlir::Operation *op);
+bool isSum(mlir::OpOperand &accumulator);
 
 /// One side of a DMA: `count` elements in a row.
 struct DmaSide {

@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -51,6 +52,14 @@ static ParallelLoop describeKernel(gpu::GPUFuncOp kernel) {
   return loop;
 }
 
+/// Its only integer operands are those of `if` and `num_threads`.
+static bool hasOneThread(Operation *team) {
+  return llvm::any_of(team->getOperands(), [](Value operand) {
+    return operand.getType().isInteger(1) ? matchPattern(operand, m_Zero())
+                                          : matchPattern(operand, m_One());
+  });
+}
+
 /// Its operands are the lower bounds, the upper bounds and the steps.
 static std::optional<ParallelLoop> describeLoopNest(Operation *op) {
   Operation *sharing = op->getParentOp();
@@ -66,7 +75,7 @@ static std::optional<ParallelLoop> describeLoopNest(Operation *op) {
                     .team = sharing};
   while (loop.team && !isNamed(loop.team, "omp.parallel"))
     loop.team = loop.team->getParentOp();
-  if (!loop.team)
+  if (!loop.team || hasOneThread(loop.team))
     return std::nullopt;
   for (unsigned index : llvm::seq(rank))
     loop.dimensions.push_back({body.getArgument(index),

@@ -89,3 +89,24 @@ func.func @carried(%in: !t) {
   }
   return
 }
+
+// CHECK-LABEL: @tile_in_a_kernel
+// CHECK: scf.forall
+// CHECK-NEXT: %tile = memref.alloca()
+// CHECK-NOT: memref.dealloc
+// CHECK: gpu.terminator
+func.func @tile_in_a_kernel(%in: !t, %out: memref<8xf32>, %at: memref<8xindex>) {
+  %c1 = arith.constant 1 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+    %tile = memref.alloca() : !t
+    scf.forall (%i) in (8) {
+      memref.copy %in, %tile : !t to !t
+      %j = memref.load %at[%i] : memref<8xindex>
+      %x = memref.load %tile[%j] : !t
+      memref.store %x, %out[%i] : memref<8xf32>
+    }
+    gpu.terminator
+  }
+  return
+}

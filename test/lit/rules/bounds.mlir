@@ -172,3 +172,13 @@ func.func @empty_cycle(%a: memref<0xf32>, %c: i1, %x: f32) {
 ^end:
   return
 }
+
+func.func @aligned_in_one_branch(%a: memref<16xf32>, %isAligned: i1) {
+  %c1 = arith.constant 1 : index
+  scf.if %isAligned {
+    %b = memref.assume_alignment %a, 16 : memref<16xf32>
+  } else {
+    %v = vector.load %a[%c1] {alignment = 8} : memref<16xf32>, vector<4xf32>
+  }
+  return
+}

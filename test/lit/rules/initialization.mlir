@@ -134,3 +134,122 @@ func.func @never_filled(%out: !t) {
   linalg.add ins(%a, %e : !t, !t) outs(%out : !t)
   return
 }
+
+// -----
+
+func.func @sum_that_a_flag_drops(%a: memref<8xf32>, %o: memref<8xf32>) {
+  %t = memref.alloc() : memref<8xf32>
+  %f = arith.constant false
+  call @axpy(%a, %t, %f) : (memref<8xf32>, memref<8xf32>, i1) -> ()
+  memref.copy %t, %o : memref<8xf32> to memref<8xf32>
+  memref.dealloc %t : memref<8xf32>
+  return
+}
+func.func private @axpy(%a: memref<8xf32>, %t: memref<8xf32>, %acc: i1) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%a : memref<8xf32>) outs(%t : memref<8xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    %s = arith.addf %x, %y : f32
+    %r = arith.select %acc, %s, %x : f32
+    linalg.yield %r : f32
+  }
+  return
+}
+
+func.func @first_step_ignores_the_output(%a: memref<8xf32>, %first: i1) -> memref<8xf32> {
+  %t = memref.alloc() : memref<8xf32>
+  linalg.generic {indexing_maps = [affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>, affine_map<(i, k) -> (i)>], iterator_types = ["parallel", "reduction"]} ins(%a, %a : memref<8xf32>, memref<8xf32>) outs(%t : memref<8xf32>) {
+  ^bb0(%x: f32, %w: f32, %y: f32):
+    %k = linalg.index 1 : index
+    %c0 = arith.constant 0 : index
+    %f = arith.cmpi eq, %k, %c0 : index
+    %s = arith.addf %x, %y : f32
+    %r = arith.select %f, %x, %s : f32
+    linalg.yield %r : f32
+  }
+  return %t : memref<8xf32>
+}
+
+func.func @lanes_that_are_not_stored(%a: memref<6xf32>, %o: memref<6xf32>) {
+  %c0 = arith.constant 0 : index
+  %z = arith.constant 0.0 : f32
+  %t = memref.alloca() : memref<8xf32>
+  %s = memref.subview %t[0][6][1] : memref<8xf32> to memref<6xf32, strided<[1]>>
+  memref.copy %a, %s : memref<6xf32> to memref<6xf32, strided<[1]>>
+  %v = vector.load %t[%c0] : memref<8xf32>, vector<8xf32>
+  %w = arith.mulf %v, %v : vector<8xf32>
+  vector.transfer_write %w, %o[%c0] : vector<8xf32>, memref<6xf32>
+  return
+}
+
+func.func @atomic_assign(%v: i8, %o: memref<4xi8>) {
+  %t = memref.alloca() : memref<4xi8>
+  affine.for %i = 0 to 4 {
+    %x = memref.atomic_rmw assign %v, %t[%i] : (i8, memref<4xi8>) -> i8
+  }
+  memref.copy %t, %o : memref<4xi8> to memref<4xi8>
+  return
+}
+
+func.func @atomic_bit_field(%v: i8) -> memref<1xi8> {
+  %c0 = arith.constant 0 : index
+  %m = arith.constant -16 : i8
+  %t = memref.alloc() : memref<1xi8>
+  %x = memref.atomic_rmw andi %m, %t[%c0] : (i8, memref<1xi8>) -> i8
+  %y = memref.atomic_rmw ori %v, %t[%c0] : (i8, memref<1xi8>) -> i8
+  return %t : memref<1xi8>
+}
+
+func.func @bit_field(%v: i8) -> memref<i8> {
+  %keep = arith.constant -16 : i8
+  %t = memref.alloc() : memref<i8>
+  %old = memref.load %t[] : memref<i8>
+  %cleared = arith.andi %old, %keep : i8
+  %new = arith.ori %cleared, %v : i8
+  memref.store %new, %t[] : memref<i8>
+  return %t : memref<i8>
+}
+
+func.func @only_carried(%a: memref<8xf32>, %z: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %t = memref.alloca() : memref<f32>
+  %r = scf.for %i = %c0 to %c8 step %c1 iter_args(%p = %z) -> f32 {
+    %old = memref.load %t[] : memref<f32>
+    %v = memref.load %a[%i] : memref<8xf32>
+    memref.store %v, %t[] : memref<f32>
+    scf.yield %old : f32
+  }
+  memref.store %r, %a[%c0] : memref<8xf32>
+  return
+}
+
+func.func @new_in_each_iteration(%a: memref<8xf32>) {
+  affine.for %i = 0 to 8 {
+    %t = memref.alloca() : memref<8xf32>
+    %v = affine.load %a[%i] : memref<8xf32>
+    affine.store %v, %t[%i] : memref<8xf32>
+    // CHECK: :[[#@LINE+1]]:{{.*}} warning: %t is read where
+    %w = affine.load %t[7 - %i] : memref<8xf32>
+    %s = arith.addf %w, %w : f32
+    affine.store %s, %a[%i] : memref<8xf32>
+  }
+  return
+}
+
+func.func @device_accumulator(%a: memref<8xf32>, %h: memref<1xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %d = gpu.alloc () : memref<8xf32>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c8, %sy = %c1, %sz = %c1) {
+    %v = memref.load %a[%tx] : memref<8xf32>
+    // CHECK: :[[#@LINE+1]]:{{.*}} warning: %d is read before
+    %o = memref.load %d[%tx] : memref<8xf32>
+    %s = arith.addf %v, %o : f32
+    memref.store %s, %d[%tx] : memref<8xf32>
+    gpu.terminator
+  }
+  gpu.dealloc %d : memref<8xf32>
+  return
+}

@@ -114,3 +114,21 @@ func.func @workgroups(%a: memref<32xf32>, %x: f32) {
   }
   return
 }
+
+func.func @team_of_one(%a: memref<8xf32>, %s: memref<f32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %one = arith.constant 1 : i32
+  omp.parallel num_threads(%one : i32) {
+    omp.wsloop {
+      omp.loop_nest (%i) : index = (%c0) to (%c8) step (%c1) {
+        %v = memref.load %a[%i] : memref<8xf32>
+        memref.store %v, %s[] : memref<f32>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return
+}

@@ -35,3 +35,13 @@ func.func @not_sure(%n: index, %c: i1) {
   }
   return
 }
+
+func.func @restored(%z: f32) {
+  affine.for %i = 0 to 100000 {
+    %s = llvm.intr.stacksave : !llvm.ptr
+    %a = memref.alloca() : memref<1000xf32>
+    linalg.fill ins(%z : f32) outs(%a : memref<1000xf32>)
+    llvm.intr.stackrestore %s : !llvm.ptr
+  }
+  return
+}
