@@ -343,8 +343,11 @@ std::optional<UnwrittenRead> Search::examine(unsigned position,
     for (const Formula &formula : suspect)
       narrowed.require(formula);
     lastCopy = nullptr;
-    if (mayBeWritten(narrowed, position, 0) ||
-        (query.hasUnknown() && !(solution = query.findSure(suspect))))
+    if (mayBeWritten(narrowed, position, 0))
+      continue;
+    if (query.hasUnknown())
+      solution = query.findSure(suspect);
+    if (!solution)
       continue;
 
     const std::vector<unsigned> &writes = states[read.memory].writes;

@@ -14,6 +14,7 @@ struct RuleFor : Rule {
   constexpr RuleFor(Rule rule) : Rule(rule) { code = ownCode; }
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define RULE(code, object) extern const RuleFor<Code::code> object;
 #include "analyses/common/Rules.def"
 

@@ -16,6 +16,7 @@ struct FixFor : Fix {
       : Fix{ownId, name, isRepair, summary, propose, isGuess} {}
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define FIX(id, object) extern const FixFor<FixId::id> object;
 #include "analyses/fixes/Fixes.def"
 

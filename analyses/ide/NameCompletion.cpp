@@ -79,7 +79,9 @@ class KnownTypes {
 public:
   KnownTypes(Document &document, Offset position) {
     const Unit *unit = document.getSource().findUnit(position);
-    if (!unit || !(parsed = document.getParsedUnit(*unit)))
+    if (unit)
+      parsed = document.getParsedUnit(*unit);
+    if (!parsed)
       return;
     auto add = [&](llvm::SMRange name, mlir::Value first) {
       if (std::optional<TextRange> range = parsed->getRange(name))

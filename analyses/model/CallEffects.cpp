@@ -185,7 +185,8 @@ void EffectBuilder::describeSummary(CallOpInterface call,
       list.add(Effect::Capture, inputs[index]);
   for (const auto &[index, result] : results) {
     Value value = call->getResult(index);
-    if (result.kind == Result::Argument && !carries(inputs[result.index]))
+    if (result.kind == Result::Foreign ||
+        (result.kind == Result::Argument && !carries(inputs[result.index])))
       list.define(value, Storage::Foreign);
     else if (result.kind == Result::Argument)
       list.add(Effect::Forward, value, inputs[result.index]);
@@ -197,8 +198,6 @@ void EffectBuilder::describeSummary(CallOpInterface call,
       list.define(value, Storage::Global);
     else if (result.kind == Result::Lent)
       list.define(value, Storage::Lent);
-    else if (result.kind == Result::Foreign)
-      list.define(value, Storage::Foreign);
   }
 }
 

@@ -162,6 +162,7 @@ std::optional<Assignment> BeamSearch::run(const Sizes &initial,
 std::set<Sizes> listInitialSizes(std::span<const Request> requests,
                                  const Packing &single) {
   std::vector<uint64_t> parts;
+  parts.reserve(single.aliveAtPeak.size());
   for (size_t index : single.aliveAtPeak)
     parts.push_back(requests[index].size);
   std::ranges::sort(parts, std::greater());

@@ -148,6 +148,7 @@ bool Totals::isPassedIn(unsigned unit, const Holding &holding) const {
 void Totals::Usage::findPeak() {
   // A range of times is cut at each start, since only there can a sum rise.
   std::vector<unsigned> starts;
+  starts.reserve(stretches.size());
   for (const Stretch &stretch : stretches)
     starts.push_back(stretch.begin);
   sort(starts);

@@ -32,8 +32,10 @@ Integer Terms::makeUnknown(unsigned width, Subject subject) {
 
 Integer Terms::find(const Key &key, unsigned width, Subject subject) {
   auto [entry, isNew] = known.try_emplace(key);
-  return isNew ? entry->second = makeUnknown(width, std::move(subject))
-               : entry->second;
+  if (!isNew)
+    return entry->second;
+  Integer made = makeUnknown(width, std::move(subject));
+  return entry->second = made;
 }
 
 Integer Terms::add(Integer node, int64_t addend) {

@@ -40,6 +40,7 @@ static std::string describeFaults(const PassHistory &history, const Row &row) {
     for (unsigned id : ids)
       ++counts[history.getFaults()[id].diagnostic.code];
     std::vector<std::string> parts;
+    parts.reserve(counts.size());
     for (auto [code, count] : counts)
       parts.push_back(formatv("{0} {1}", count, getRule(code).name));
     if (!parts.empty())

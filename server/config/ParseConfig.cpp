@@ -296,7 +296,8 @@ void ConfigReader::readNeverFreed(const Json &object) {
 }
 
 void ConfigReader::readBaselinePath(const Json &value) {
-  if (!expect(value.is_string() && value != "", "a path", value))
+  if (!expect(value.is_string() && !value.get<std::string>().empty(), "a path",
+              value))
     return;
   SmallString<256> path(value.get<std::string>());
   sys::path::make_absolute(sys::path::parent_path(config.path), path);

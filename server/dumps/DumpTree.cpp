@@ -54,7 +54,8 @@ Expected<std::vector<DumpFile>> listDumps(StringRef folder) {
       order.emplace_back(order.empty() ? "" : name, counter);
     if (!folders.empty())
       folders.pop_back();
-    found.push_back({std::move(order), {path.str(), std::move(folders)}});
+    found.emplace_back(std::move(order),
+                       DumpFile{path.str(), std::move(folders)});
   }
   if (error)
     return errorCodeToError(error);

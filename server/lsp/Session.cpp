@@ -12,7 +12,7 @@ namespace memlint::lsp {
 
 template <typename Typed>
 Error Session::call(Error (Session::*handler)(Typed), const Params &params) {
-  Expected<Typed> typed = readParams<Typed>(params);
+  auto typed = readParams<std::remove_cvref_t<Typed>>(params);
   return typed ? (this->*handler)(std::move(*typed)) : typed.takeError();
 }
 
@@ -194,7 +194,7 @@ json::Value Session::initialize(const Params &params) {
        json::Object{{"name", serverName}, {"version", MEMLINT_VERSION}}}};
 }
 
-Error Session::declare(DeclareParams params) {
+Error Session::declare(const DeclareParams &params) {
   if (Error error = findFile(params.uri).takeError())
     return error;
   if (Error error = configFiles.declare(params))
@@ -225,12 +225,12 @@ void Session::handleFileOnDisk(StringRef uri) {
   checkAllAgain();
 }
 
-Error Session::save(DocumentParams params) {
+Error Session::save(const DocumentParams &params) {
   handleFileOnDisk(params.textDocument.uri);
   return Error::success();
 }
 
-Error Session::handleWatchedFiles(WatchedFilesParams params) {
+Error Session::handleWatchedFiles(const WatchedFilesParams &params) {
   for (const FileRef &file : params.changes)
     handleFileOnDisk(file.uri);
   return Error::success();
@@ -296,7 +296,7 @@ Error Session::change(const Params &params) {
                        ". Close and reopen the file to get fixes again.");
 }
 
-Error Session::close(DocumentParams params) {
+Error Session::close(const DocumentParams &params) {
   const std::string &uri = params.textDocument.uri;
   int64_t version = 0;
   if (std::shared_ptr<OpenFile> file = files.lookup(uri)) {

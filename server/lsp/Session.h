@@ -35,7 +35,7 @@ private:
                    const Params &params);
 
   llvm::json::Value initialize(const Params &params);
-  llvm::Error declare(DeclareParams params);
+  llvm::Error declare(const DeclareParams &params);
   /// Says whether they have changed.
   bool readSettings(const llvm::json::Value &settings);
   void handleFileOnDisk(llvm::StringRef uri);
@@ -45,9 +45,9 @@ private:
   llvm::Expected<std::shared_ptr<OpenFile>> findFile(llvm::StringRef uri);
   llvm::Error open(DidOpenParams params);
   llvm::Error change(const Params &params);
-  llvm::Error close(DocumentParams params);
-  llvm::Error save(DocumentParams params);
-  llvm::Error handleWatchedFiles(WatchedFilesParams params);
+  llvm::Error close(const DocumentParams &params);
+  llvm::Error save(const DocumentParams &params);
+  llvm::Error handleWatchedFiles(const WatchedFilesParams &params);
 
   Client &client;
   Scheduler &scheduler;

@@ -98,7 +98,10 @@ FunctionIndex::Match FunctionIndex::add(const Dump &dump) {
   for (Evidence evidence :
        {Evidence::PathAndSignature, Evidence::Path, Evidence::Name})
     for (auto [function, id] : zip_equal(dump.functions, found)) {
-      if (id || !(id = findBest(dump, function, evidence, isTaken)))
+      if (id)
+        continue;
+      id = findBest(dump, function, evidence, isTaken);
+      if (!id)
         continue;
       isTaken[*id] = true;
       if (Path path = functions[*id].path; path.size() >= function.path.size())

@@ -219,10 +219,12 @@ Lines writeFree(Editor &editor, Allocator allocator, Value value,
 static llvm::Expected<Lines> writeFree(FreeWriter &writer, const Owner &owner) {
   Editor &editor = writer.editor;
   Allocator allocator = owner.owned.front()->allocator;
-  for (const Buffer *buffer : owner.owned)
-    if ((allocator = combine(allocator, buffer->allocator)) == Allocator::Other)
+  for (const Buffer *buffer : owner.owned) {
+    allocator = combine(allocator, buffer->allocator);
+    if (allocator == Allocator::Other)
       return refuse("it is not known which op frees a buffer from " +
                     quote(buffer->op));
+  }
   if (!isa<BaseMemRefType>(owner.value.getType()) ||
       editor.getName(owner.value).empty())
     return refuse("it has no name as a memref");

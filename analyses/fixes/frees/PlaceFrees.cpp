@@ -119,7 +119,8 @@ llvm::Error Releaser::addMention(Operation *user, Value alias) {
   for (const Effect &effect : facts.model.getEffects(user))
     if (effect.kind == Effect::Put && effect.source == alias &&
         !facts.model.isScratch(effect.value) &&
-        Value(effect.value).getParentBlock() != home)
+        !job.owners.getDominance().dominates(
+            home, Value(effect.value).getParentBlock()))
       return refuse("it is stored in a memref that outlives its name");
 
   Region &region = *home->getParent();

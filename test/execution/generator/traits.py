@@ -21,9 +21,7 @@ HIDE_FAULTS = frozenset(
     {
         KEEPER,
         UNCONVENTIONAL,
-        TASK_IN_CALLEE,
         PASSED_POINTER,
         INLINED_HELPER,
-        ASYNC_RUNTIME,
     }
 )

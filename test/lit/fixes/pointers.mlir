@@ -48,3 +48,23 @@ func.func @through_a_descriptor(%c: i1, %in: !t, %out: !t) {
   memref.copy %either, %out : !t to !t
   return
 }
+
+// CHECK-LABEL: @through_a_variable_of_a_later_block
+// CHECK: %v = llvm.load
+// CHECK-NEXT: memref.dealloc %a
+func.func @through_a_variable_of_a_later_block() -> i32 {
+  %one = arith.constant 1 : i64
+  %a = memref.alloc() : !t
+  %address = memref.extract_aligned_pointer_as_index %a : !t -> index
+  cf.br ^later
+^later:
+  %number = arith.index_cast %address : index to i64
+  %p = llvm.inttoptr %number : i64 to !llvm.ptr
+  %slot = llvm.alloca %one x !llvm.ptr : (i64) -> !llvm.ptr
+  llvm.store %p, %slot : !llvm.ptr, !llvm.ptr
+  cf.br ^last
+^last:
+  %q = llvm.load %slot : !llvm.ptr -> !llvm.ptr
+  %v = llvm.load %q : !llvm.ptr -> i32
+  return %v : i32
+}
