@@ -18,15 +18,10 @@ class InputTest(ServerTest):
             found[path.stem] = [i for i in file.diagnostics() if i["severity"] <= 2]
             self.assertTrue(file.ask("documentSymbol"), path.name)
 
-        def list_codes(name):
-            return {item["code"] for item in found.pop(name)}
-
-        # These dumps start before deallocation, so they do leak.
-        leaks = {"missing-dealloc", "leak-on-path"}
-        for name in ("dump-after-all", "dump-function-scope"):
-            codes = list_codes(name)
-            self.assertIn("missing-dealloc", codes)
-            self.assertLessEqual(codes, leaks)
+        # Both leak before deallocation, and only the first has a dump after it.
+        self.assertEqual(found.pop("dump-after-all"), [])
+        codes = {item["code"] for item in found.pop("dump-function-scope")}
+        self.assertEqual(codes, {"missing-dealloc", "leak-on-path"})
         self.assertEqual(
             {name: summarize(items) for name, items in found.items()},
             {
