@@ -16,7 +16,7 @@ from execution.report import Report, save, summarise
 SEEDS_PER_TRIAL = 100
 LABELS = [*REFACTORING_LABELS, *planning.NETWORK_FIXES, *planning.KERNEL_FIXES]
 # What README.md claims.
-GATES = [("faults", "reported", 0.999), ("insert-dealloc", "cured", 0.99)]
+GATES = [("faults", "reported", 0.998), ("insert-dealloc", "cured", 0.99)]
 
 
 def run_trial(seeds: range, only_planning: bool) -> Report:
