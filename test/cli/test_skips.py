@@ -1,7 +1,9 @@
 """A function that was not analysed never passes in silence."""
 
 import json
+import os
 import shlex
+import unittest
 
 from cli.workspace import ALLOC, CASES, CLEAN, FREE, LEAK, Workspace, function
 
@@ -46,6 +48,7 @@ class CheckTest(Workspace):
         result = self.run_tool("check", "--timeout=0.05", "a.mlir")
         self.assert_skipped(result, "took over")
 
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "ASan cannot start under ulimit -v")
     def test_a_worker_out_of_memory(self):
         # Each takes 2 MiB.
         ops = (f"  %c{i} = arith.constant {i} : i16777215\n" for i in range(2000))
