@@ -34,16 +34,21 @@ Interval AccessFacts::getRange(Value integer) const {
   return meaning ? model.getRange(*meaning) : Interval();
 }
 
-std::shared_ptr<const AccessSummary> AccessFacts::summarise() const {
-  DenseSet<Operation *> faulty;
+SmallVector<const Bound *> AccessFacts::getOpenBounds() const {
+  DenseSet<std::pair<Operation *, unsigned>> faulty;
   for (const BrokenBound &fault : brokenBounds)
-    faulty.insert(fault.bound->op);
+    faulty.insert({fault.bound->op, fault.bound->origin});
   SmallVector<const Bound *> open;
   for (const Bound &bound : model.bounds)
-    if (!inputs.empty() && !faulty.contains(bound.op))
+    if (!inputs.empty() && open.size() < maxSummarised &&
+        !faulty.contains({bound.op, bound.origin}))
       open.push_back(&bound);
-  auto summary =
-      std::make_shared<Summary>(access::summarise(model, inputs, open));
+  return open;
+}
+
+std::shared_ptr<const AccessSummary> AccessFacts::summarise() const {
+  auto summary = std::make_shared<Summary>(
+      access::summarise(model, inputs, getOpenBounds()));
   summary->stackBytes = stack.sureBytes;
   summary->maySynchronise = maySynchronise;
   return summary;

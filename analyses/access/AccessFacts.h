@@ -28,6 +28,9 @@ public:
   /// Holds every value that the integer takes.
   access::Interval getRange(mlir::Value integer) const;
 
+  /// Those that some caller might break, in the order of the summary.
+  llvm::SmallVector<const access::Bound *> getOpenBounds() const;
+
   /// For the callers of a function.
   std::shared_ptr<const AccessSummary> summarise() const;
 

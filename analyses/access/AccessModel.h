@@ -167,6 +167,8 @@ struct Bound {
   int64_t alignment = 0;
   mlir::Operation *op = nullptr;
   mlir::Value view;
+  /// If `op` is a call: which of the bounds of the callee's summary this is.
+  unsigned origin = none;
 
   bool operator==(const Bound &) const = default;
 };

@@ -39,10 +39,10 @@ static std::optional<BrokenBound> check(const AccessModel &model,
 std::vector<BrokenBound> findBrokenBounds(const AccessModel &model,
                                           llvm::ArrayRef<Bound> bounds) {
   std::vector<BrokenBound> faults;
-  llvm::DenseSet<std::pair<mlir::Operation *, unsigned>> reported;
+  llvm::DenseSet<std::tuple<mlir::Operation *, unsigned, unsigned>> reported;
   for (const Bound &bound : bounds) {
-    std::pair<mlir::Operation *, unsigned> key{
-        bound.op, bound.kind == Bound::Misalignment};
+    std::tuple key{bound.op, bound.origin,
+                   unsigned(bound.kind == Bound::Misalignment)};
     if (reported.contains(key))
       continue;
     if (std::optional<BrokenBound> fault = check(model, bound)) {

@@ -14,8 +14,8 @@ struct BrokenBound {
   int64_t index, size;
   Witness witness;
 };
-/// At most one for each op and kind. It reads only the bounds given, so a loop
-/// nest can be checked by itself.
+/// At most one for each op, origin and kind. It reads only the bounds given, so
+/// a loop nest can be checked by itself.
 std::vector<BrokenBound> findBrokenBounds(const AccessModel &model,
                                           llvm::ArrayRef<Bound> bounds);
 

@@ -6,8 +6,6 @@ using namespace llvm;
 
 namespace memlint::access {
 
-/// Each call copies the summary, so that of a larger function is coarse.
-constexpr size_t maxSummarised = 64;
 /// This bounds the depth of the copy's recursion too.
 constexpr size_t maxVariables = 1024;
 
@@ -150,7 +148,7 @@ Summary summarise(const AccessModel &model, ArrayRef<Input> inputs,
     summariseCoarsely(model, accesses, summary);
   }
   if (isSmall)
-    for (const Bound *bound : open.take_front(maxSummarised))
+    for (const Bound *bound : open)
       summary.model.bounds.push_back(transplant.copy(*bound));
   for (Input input : inputs)
     if (std::optional<Linear> copied = transplant.find(input.variable)) {

@@ -9,6 +9,9 @@
 
 namespace memlint::access {
 
+/// Each call copies the summary, so that of a larger function is coarse.
+constexpr size_t maxSummarised = 64;
+
 /// An integer argument, or one size of a memref argument.
 struct Input {
   unsigned variable, argument, dimension = none;

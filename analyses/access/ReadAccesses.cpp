@@ -285,9 +285,10 @@ bool ModelBuilder::visitCall(Operation *op) {
              dimension < sizes.size())
       transplant.bind(variable, sizes[dimension]);
   }
-  for (const Bound &bound : callee.model.bounds) {
+  for (auto [origin, bound] : llvm::enumerate(callee.model.bounds)) {
     Bound copy = transplant.copy(bound);
     copy.op = op;
+    copy.origin = origin;
     require(std::move(copy));
   }
   ScopeId outer = current;

@@ -1,30 +1,9 @@
-#include "analyses/checks/Witnesses.h"
-#include "analyses/model/Sizes.h"
-#include "llvm/Support/FormatVariadic.h"
-
-using namespace mlir;
+#include "analyses/checks/BrokenBounds.h"
 
 namespace memlint::rules {
 
 static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
-  const BufferFacts &facts = analysis.facts;
-  for (const access::BrokenBound &fault :
-       analysis.getAccesses().getBrokenBounds()) {
-    const access::Bound &bound = *fault.bound;
-    if (bound.kind != access::Bound::Misalignment)
-      continue;
-    Remark remark{Code::MisalignedAccess, bound.op,
-                  llvm::formatv("{0} states an alignment of {1} bytes, which "
-                                "its address does not have",
-                                nameActor(bound.op), bound.alignment)};
-    addNote(remark, bound.op,
-            llvm::formatv("{0}the address is {1} past an aligned one",
-                          formatWitness(facts, fault.witness),
-                          formatBytes(fault.index)));
-    if (bound.view)
-      noteDefinition(facts, remark, bound.view);
-    remarks.push_back(std::move(remark));
-  }
+  addBrokenBounds(analysis, Code::MisalignedAccess, remarks);
 }
 
 static constexpr llvm::StringLiteral explanation =

@@ -4,6 +4,7 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_CACHE_UNITRECORD_H
 #define MEMLINT_ANALYSES_ENGINE_CACHE_UNITRECORD_H
 
+#include "analyses/engine/cache/CallBounds.h"
 #include "analyses/engine/cache/Settings.h"
 #include "analyses/model/SymbolUses.h"
 #include "analyses/parse/Parser.h"
@@ -30,6 +31,7 @@ struct UnitResult {
   std::vector<Finding> findings;
   /// Sorted. Where the settings say that a leak is none.
   std::vector<TextRange> intendedLeaks;
+  CallBounds callBounds;
   /// What callers are told: null for a declaration, and the unknown summary for
   /// anything else that is not a readable function.
   SummaryRef summary;

@@ -17,16 +17,20 @@ namespace memlint {
 /// A finding as the user sees it.
 struct Diagnostic : Finding {
   Severity severity = Severity::Error;
+  /// Only the arguments of the call in its first note cause it.
+  bool isCausedByCall = false;
 
   bool operator==(const Diagnostic &) const = default;
 };
 
-/// Tells a finding from the others in one version of a file.
-using FindingKey = std::tuple<Code, TextRange, std::string>;
+/// Tells a finding from the others in one version of a file. Those that two
+/// calls cause in one op differ only in their first note.
+using FindingKey = std::tuple<Code, TextRange, std::string, TextRange>;
 using FindingSet = std::set<FindingKey>;
 
 inline FindingKey getKey(const Finding &finding) {
-  return {finding.code, finding.range, finding.message};
+  return {finding.code, finding.range, finding.message,
+          finding.notes.empty() ? TextRange() : finding.notes.front().range};
 }
 
 /// A function, or a run of loose ops, that was left out in whole or in part.

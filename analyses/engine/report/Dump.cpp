@@ -34,6 +34,13 @@ static bool isLowered(const Unit &unit, StringRef text) {
   return isTargetOp(unit.opName) || text.contains("llvm.insertvalue");
 }
 
+/// A fault that a call causes belongs to the caller: a dump of the callee alone
+/// does not show it, and inlining leaves it in the caller.
+static Offset getOwnerPlace(const Diagnostic &diagnostic) {
+  return diagnostic.isCausedByCall ? diagnostic.notes.front().range.begin
+                                   : diagnostic.range.begin;
+}
+
 static DumpedFault readFault(const SourceFile &source,
                              const Diagnostic &diagnostic) {
   auto namesSymbol = [&](TextRange range) {
@@ -91,8 +98,7 @@ static Dump readDump(const FileAnalysis &file, unsigned index,
             .isPartial = section.isPartial};
   auto takeBefore = [&](Offset end) {
     auto taken = findings.take_front(
-        std::ranges::lower_bound(findings, end, {},
-                                 [](auto &each) { return each.range.begin; }) -
+        std::ranges::lower_bound(findings, end, {}, getOwnerPlace) -
         findings.begin());
     findings = findings.drop_front(taken.size());
     return taken;
@@ -122,7 +128,8 @@ bool hasDumps(const FileAnalysis &file) {
 }
 
 std::vector<Dump> readDumps(const FileAnalysis &file,
-                            ArrayRef<Diagnostic> findings) {
+                            std::vector<Diagnostic> findings) {
+  std::ranges::stable_sort(findings, {}, getOwnerPlace);
   bool needsTitle = hasDumps(file);
   std::vector<Dump> dumps;
   for (auto [index, section] : enumerate(file.source.getSections()))

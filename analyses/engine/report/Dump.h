@@ -67,7 +67,7 @@ bool hasDumps(const FileAnalysis &file);
 /// One for each section with a dump's title, or for all if none has one.
 /// `findings` is what `reportEachFinding` gave. No peak is set.
 std::vector<Dump> readDumps(const FileAnalysis &file,
-                            llvm::ArrayRef<Diagnostic> findings);
+                            std::vector<Diagnostic> findings);
 
 } // namespace memlint
 

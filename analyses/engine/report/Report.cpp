@@ -2,6 +2,7 @@
 
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/cache/Budget.h"
+#include "analyses/engine/report/CalledFaults.h"
 #include "analyses/engine/report/LogVerdicts.h"
 #include "analyses/engine/report/Suppressions.h"
 #include "analyses/syntax/ExpectedErrors.h"
@@ -42,10 +43,31 @@ static bool mayHoldFault(const SourceFile &source, const Unit &unit) {
          source.getText().share(unit.range).text.contains('%');
 }
 
+namespace {
+
+/// Reads the file's `expected-error` comments once, and only if asked.
+class Announcements {
+public:
+  explicit Announcements(const SourceFile &source) : source(source) {}
+
+  bool covers(const Finding &error) {
+    if (!expected)
+      expected.emplace(source);
+    return expected->covers(error);
+  }
+
+private:
+  const SourceFile &source;
+  std::optional<ExpectedErrors> expected;
+};
+
+} // namespace
+
 /// A syntax error says that its function went unchecked, unless it is hidden.
 static std::optional<Finding> findSilentSkip(const FileAnalysis &file,
                                              unsigned index,
-                                             Suppressions &suppressions) {
+                                             Suppressions &suppressions,
+                                             Announcements &announced) {
   const UnitRecord &record = file.getRecord(index);
   const Unit &unit = file.getUnit(index);
   if (record.isAnalysable)
@@ -59,7 +81,7 @@ static std::optional<Finding> findSilentSkip(const FileAnalysis &file,
     Finding error = placeFinding(finding, unit.range.begin);
     if ((!suppressions.silence(error.code, error.range) &&
          file.settings.getSeverity(error.code)) ||
-        ExpectedErrors(file.source).covers(error))
+        announced.covers(error))
       return std::nullopt;
     if (!note && mayHoldFault(file.source, unit))
       note = {Code::NotAnalysed, finding.range,
@@ -75,7 +97,7 @@ class Reporter {
 public:
   Reporter(const FileAnalysis &file, const FindingSet &hidden)
       : file(file), hidden(hidden), suppressions(file),
-        totals(getBudgetTotals(file)) {}
+        totals(getBudgetTotals(file)), announced(file.source) {}
 
   std::vector<Diagnostic> report(bool isPlain) &&;
 
@@ -84,6 +106,7 @@ private:
   struct Item {
     Finding finding;
     unsigned unit;
+    bool isCausedByCall = false;
     /// The length of its message before a pass was named.
     size_t plainSize = finding.message.size();
   };
@@ -91,18 +114,19 @@ private:
   std::vector<Item> collect(const Section &section);
   void collapseLeaks(const Section &section, std::vector<Item> &items) const;
   static void collapseUnwrittenReads(std::vector<Item> &items);
+  static void collapseCalls(std::vector<Item> &items);
   static void merge(std::vector<Item> &items, std::vector<Item>::iterator first,
                     StringRef addition,
                     function_ref<bool(const Item &)> isAlike);
   bool isShown(const Finding &finding);
-  bool isAnnounced(const Finding &error);
-  void add(Finding finding);
+  bool isShown(const Item &item);
+  void add(Finding finding, bool isCausedByCall = false);
 
   const FileAnalysis &file;
   const FindingSet &hidden;
   Suppressions suppressions;
   std::optional<FileTotals> totals;
-  std::optional<ExpectedErrors> expected;
+  Announcements announced;
   StringSet<> seenDialects;
   std::vector<Diagnostic> diagnostics;
 };
@@ -128,13 +152,21 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
       bool isError = isSyntaxError(finding);
       if (!isError || !isPastAnnounced)
         take(finding);
-      isPastAnnounced |= isError && isAnnounced(items.back().finding);
+      isPastAnnounced |= isError && announced.covers(items.back().finding);
     }
-    if (std::optional<Finding> note = findSilentSkip(file, unit, suppressions))
+    if (std::optional<Finding> note =
+            findSilentSkip(file, unit, suppressions, announced))
       take(*note);
+    std::set<std::pair<Code, TextRange>> moved;
+    for (const BreakingCall &fault : file.getResult(unit).callBounds.broken)
+      moved.emplace(fault.code, fault.call.range);
     for (const Finding &finding : file.getResult(unit).findings)
-      if (!isPastAnnounced || getRule(finding.code).severity == Severity::Error)
+      if (!moved.contains({finding.code, finding.range}) &&
+          (!isPastAnnounced ||
+           getRule(finding.code).severity == Severity::Error))
         take(finding);
+    for (Finding &finding : findCalledFaults(file, unit))
+      items.push_back({std::move(finding), unit, /*isCausedByCall=*/true});
     if (totals && !isPastAnnounced)
       for (Finding &finding : checkBudget(*totals, unit, file.settings))
         items.push_back({std::move(finding), unit});
@@ -182,6 +214,25 @@ void Reporter::collapseUnwrittenReads(std::vector<Item> &items) {
           formatv(", and so are {0} more buffers", count - 1).str(), isRead);
 }
 
+/// The calls that break one access share a finding.
+void Reporter::collapseCalls(std::vector<Item> &items) {
+  std::map<std::pair<Code, TextRange>, SmallVector<Item *, 1>> byAccess;
+  for (Item &item : items)
+    if (item.isCausedByCall)
+      byAccess[{item.finding.code, item.finding.range}].push_back(&item);
+  for (ArrayRef<Item *> calls : make_second_range(byAccess)) {
+    Finding &first = calls.front()->finding;
+    if (calls.size() > 1)
+      first.message.insert(calls.front()->plainSize,
+                           formatv(" and in {0} more", calls.size() - 1));
+    for (Item *other : calls.drop_front())
+      append_range(first.notes, std::exchange(other->finding.notes, {}));
+  }
+  erase_if(items, [](const Item &item) {
+    return item.isCausedByCall && item.finding.notes.empty();
+  });
+}
+
 /// Turns the items that are like the first into notes of it.
 void Reporter::merge(std::vector<Item> &items,
                      std::vector<Item>::iterator first, StringRef addition,
@@ -204,18 +255,21 @@ bool Reporter::isShown(const Finding &finding) {
       !file.settings.getSeverity(finding.code) ||
       (!hidden.empty() && hidden.contains(getKey(finding))))
     return false;
-  return !isSyntaxError(finding) || !isAnnounced(finding);
+  return !isSyntaxError(finding) || !announced.covers(finding);
 }
 
-bool Reporter::isAnnounced(const Finding &error) {
-  if (!expected)
-    expected.emplace(file.source);
-  return expected->covers(error);
+/// A comment on a call excuses what that call causes.
+bool Reporter::isShown(const Item &item) {
+  bool isExcused = false;
+  if (item.isCausedByCall)
+    for (const Note &call : item.finding.notes)
+      isExcused |= suppressions.silence(item.finding.code, call.range);
+  return isShown(item.finding) && !isExcused;
 }
 
-void Reporter::add(Finding finding) {
+void Reporter::add(Finding finding, bool isCausedByCall) {
   Severity severity = *file.settings.getSeverity(finding.code);
-  diagnostics.push_back({std::move(finding), severity});
+  diagnostics.push_back({std::move(finding), severity, isCausedByCall});
 }
 
 std::vector<Diagnostic> Reporter::report(bool isPlain) && {
@@ -224,16 +278,17 @@ std::vector<Diagnostic> Reporter::report(bool isPlain) && {
     verdicts.emplace(readDumps(file, reportEachFinding(file)));
   for (const Section &section : file.source.getSections()) {
     std::vector<Item> items = collect(section);
-    erase_if(items, [&](const Item &item) { return !isShown(item.finding); });
+    erase_if(items, [&](const Item &item) { return !isShown(item); });
     if (verdicts)
       erase_if(items,
                [&](Item &item) { return !verdicts->apply(item.finding); });
     if (!isPlain) {
       collapseLeaks(section, items);
       collapseUnwrittenReads(items);
+      collapseCalls(items);
     }
     for (Item &item : items)
-      add(std::move(item.finding));
+      add(std::move(item.finding), item.isCausedByCall);
   }
   for (Finding &finding : file.source.getFindings())
     if (isShown(finding))
@@ -280,9 +335,11 @@ std::vector<Diagnostic> reportSyntaxErrors(const FileAnalysis &file) {
 std::vector<SkippedFunction> reportSkippedFunctions(const FileAnalysis &file) {
   std::vector<SkippedFunction> skipped;
   Suppressions suppressions(file);
+  Announcements announced(file.source);
   for (auto [index, unit] : enumerate(file.source.getUnits())) {
     std::vector<Finding> silent;
-    if (std::optional<Finding> note = findSilentSkip(file, index, suppressions))
+    if (std::optional<Finding> note =
+            findSilentSkip(file, index, suppressions, announced))
       silent.push_back(std::move(*note));
     for (const Finding &finding :
          concat<const Finding>(file.getRecord(index).findings, silent,

@@ -110,6 +110,7 @@ func.func @views_and_copies(%in: memref<?xf32>, %tag: memref<1xi32>) {
 func.func private @clear(%a: memref<8xf32>, %n: index) {
   %zero = arith.constant 0.0 : f32
   affine.for %i = 0 to %n {
+    // CHECK: :[[#@LINE+1]]:{{.*}} error: 'affine.store' reaches past the end of %a, in a call from @constant_arguments [
     affine.store %zero, %a[%i] : memref<8xf32>
   }
   return
@@ -122,7 +123,7 @@ func.func @constant_arguments(%a: memref<8xf32>) {
   %c8 = arith.constant 8 : index
   %c9 = arith.constant 9 : index
   call @forward(%a, %c8) : (memref<8xf32>, index) -> ()
-  // CHECK: :[[#@LINE+1]]:{{.*}} error: @forward reaches past the end
+  // CHECK: :[[#@LINE+1]]:{{.*}} note: with the arguments of this call, it reaches index 8
   call @forward(%a, %c9) : (memref<8xf32>, index) -> ()
   return
 }
