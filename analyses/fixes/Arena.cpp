@@ -5,6 +5,7 @@
 // memref.dealloc %b : T          memref.dealloc %arena : memref<Nxi8>
 
 #include "analyses/fixes/ArenaText.h"
+#include "analyses/fixes/CapacityError.h"
 #include "analyses/fixes/Globals.h"
 #include "analyses/fixes/Proposals.h"
 #include "analyses/plan/ArenaLayout.h"
@@ -56,10 +57,14 @@ static void takeOver(Editor &editor, const Slot &slot, Operation *next,
 static llvm::Error addArena(Editor &editor, const ArenaMembers &members) {
   const BufferFacts &facts = editor.facts;
   const PlanOptions &options = editor.context.options.plan;
+  std::string space = getSpaceName(members.memorySpace);
+  if (auto reason = options.unboundedTotals.find(space);
+      reason != options.unboundedTotals.end())
+    return llvm::make_error<CapacityError>("it may not fit the capacity, as " +
+                                           reason->second);
   auto [slots, requests, plan, sizes, alignment] =
       layOut(facts, members, options);
-  if (llvm::Error error =
-          checkFit(plan, options.budget.get(getSpaceName(members.memorySpace))))
+  if (llvm::Error error = checkFit(plan, options.budget.get(space)))
     return error;
   if (options.mode == ArenaMode::Global && plan.height > maxGlobalBytes)
     return refuse("a global of 2 GiB or more may not link");

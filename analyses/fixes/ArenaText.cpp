@@ -2,7 +2,9 @@
 
 #include "analyses/fixes/CapacityError.h"
 #include "analyses/fixes/Globals.h"
+#include "analyses/fixes/edit/FileView.h"
 #include "analyses/model/Sizes.h"
+#include "analyses/plan/ArenaLayout.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -23,8 +25,23 @@ llvm::Expected<std::string> makeArena(Editor &editor, StringRef type,
          (mark.empty() ? "" : " {" + mark.str() + "}");
 }
 
+/// A memory space in which nothing is freed may have no free to lower to.
+static bool mayFreeIn(Editor &editor, StringRef space) {
+  if (!editor.context.options.plan.neverFreed.hasSpace(space) ||
+      freesInSpace(editor.facts, space))
+    return true;
+  FileView &file = *editor.context.file;
+  const Program *program = file.findProgram(editor.context.unit);
+  return program && llvm::any_of(program->functions, [&](unsigned unit) {
+           std::shared_ptr<const UnitAnalysis> callee = file.getAnalysis(unit);
+           return callee && freesInSpace(callee->getFacts(), space);
+         });
+}
+
 void freeArena(Editor &editor, const ArenaValue &arena) {
   const BufferFacts &facts = editor.facts;
+  if (!mayFreeIn(editor, StringRef(arena.type).drop_back().split(", ").second))
+    return;
   for (Block &block : facts.getRoot()->getRegion(0))
     if (facts.timeline.isReachable(&block.back()) &&
         block.getNumSuccessors() == 0 && !facts.model.isDeadEnd(&block.back()))
@@ -63,6 +80,14 @@ std::string formatView(Editor &editor, const Buffer &buffer,
 void replaceWithView(Editor &editor, const Buffer &buffer,
                      const ArenaValue &arena, StringRef offset) {
   auto type = cast<MemRefType>(buffer.value.getType());
+  // Its leak may pass to the arena, which the recheck allows only of an op that
+  // is written again from its start.
+  if (editor.context.options.plan.neverFreed.hasSpace(
+          getSpaceName(type.getMemorySpace()))) {
+    Offset begin = editor.analysis.getRange(buffer.op).begin;
+    editor.replace({begin, begin + 1},
+                   editor.unit.getText().substr(begin, 1).str());
+  }
   if (type.getLayout().isIdentity())
     return editor.rewrite(buffer.op, formatView(editor, buffer, arena, offset));
 

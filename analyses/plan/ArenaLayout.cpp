@@ -129,6 +129,15 @@ std::string getSpaceName(Attribute memorySpace) {
   return memorySpace ? debugString(memorySpace) : "";
 }
 
+bool freesInSpace(const BufferFacts &facts, StringRef space) {
+  return llvm::any_of(facts.aliases.getBuffers(), [&](const Buffer &buffer) {
+    auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
+    return buffer.reach.free && type &&
+           StringRef(getSpaceName(type.getMemorySpace())).split(" : i").first ==
+               space.split(" : i").first;
+  });
+}
+
 static bool maySplit(const PlanOptions &options) {
   return options.banks != Banks::Single && options.mode != ArenaMode::Arg &&
          options.packing.algorithm != packing::Algorithm::Trivial &&

@@ -55,6 +55,10 @@ mlir::Operation *findArenaStart(const BufferFacts &facts,
 /// As MLIR prints it; empty for the default memory space.
 std::string getSpaceName(mlir::Attribute memorySpace);
 
+/// Whether the function frees a buffer in the space, as `getSpaceName` gives it
+/// or as a memref's type spells it.
+bool freesInSpace(const BufferFacts &facts, llvm::StringRef space);
+
 /// The peak of the members today, each held from its alloc to its free.
 uint64_t getCurrentPeak(const BufferFacts &facts, const ArenaMembers &members);
 

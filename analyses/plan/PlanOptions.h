@@ -4,6 +4,7 @@
 #define MEMLINT_ANALYSES_PLAN_PLANOPTIONS_H
 
 #include "analyses/packing/Packing.h"
+#include "analyses/plan/NeverFreed.h"
 
 #include <map>
 #include <string>
@@ -54,6 +55,10 @@ struct PlanOptions {
   std::string entry;
   /// Whether to work out what would lower each peak.
   bool advises = true;
+  NeverFreed neverFreed;
+  /// By memory space with a budget: why a total that the function is part of
+  /// has no bound. The engine sets it for each function.
+  std::map<std::string, std::string> unboundedTotals;
 };
 
 } // namespace memlint

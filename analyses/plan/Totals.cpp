@@ -312,6 +312,30 @@ std::vector<Totals::Holder> Totals::explain(unsigned unit,
   return holders;
 }
 
+std::vector<Totals::Reasons> Totals::findUnbounded(StringRef entry) const {
+  std::vector<Reasons> reasons(functions.size());
+  for (const CallGraph::Component &component : reverse(graph.getComponents())) {
+    Reasons shared;
+    for (unsigned unit : component.units) {
+      shared.merge(reasons[unit]);
+      StringRef name = functions[unit].name;
+      if (entry.empty() ? isEntry(unit) : name == entry)
+        for (const auto &[space, total] : get(unit))
+          if (!total.unknownReason.empty())
+            shared.try_emplace(space, ("the total of @" + name +
+                                       " is unknown: " + total.unknownReason)
+                                          .str());
+    }
+    for (unsigned unit : component.units) {
+      reasons[unit] = shared;
+      for (std::optional<unsigned> callee : graph.getTargets(unit))
+        if (callee)
+          reasons[*callee].insert(shared.begin(), shared.end());
+    }
+  }
+  return reasons;
+}
+
 void Totals::findCallersBytes() const {
   callersBytes.resize(functions.size());
   for (const CallGraph::Component &component : reverse(graph.getComponents()))

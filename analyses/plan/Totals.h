@@ -61,6 +61,12 @@ public:
   /// The most bytes that are alive beside the unit's arena, under any entry.
   uint64_t getBesideArena(unsigned unit, const std::string &space) const;
 
+  /// By memory space.
+  using Reasons = std::map<std::string, std::string>;
+  /// By unit: why the total of an entry that reaches it has no bound. `entry`
+  /// names the only one, or is empty for all.
+  std::vector<Reasons> findUnbounded(llvm::StringRef entry) const;
+
 private:
   /// Whether it is the stack, and the memory space.
   using Key = std::pair<bool, std::string>;

@@ -51,6 +51,21 @@ class NeverFreedTest(Workspace):
         for space in ["0", "1", '"L2"', "#my.space<b, 1>"]:
             self.assertEqual(self.codes(leak_in(space)), [("missing-dealloc", 2)])
 
+    def test_an_arena_is_freed_only_where_the_code_frees(self):
+        self.configure({"neverFreed": {"memorySpaces": [2, "L1"]}})
+        free = "  memref.dealloc %a : memref<4xf32, 2>\n  return"
+        for text, frees in [
+            (leak_in("2"), 0),
+            (leak_in("2 : i32"), 0),
+            (leak_in('"L1"'), 0),
+            (leak_in("1"), 1),
+            (leak_in("2").replace("  return", free), 1),
+        ]:
+            for fix in ("arena", "program-arena"):
+                fixed = self.run_tool("fix", "--apply", fix, "-", stdin=text).out
+                self.assertIn("memref.view", fixed)
+                self.assertEqual(fixed.count("memref.dealloc"), frees, fixed)
+
     def test_functions_keep_their_other_faults(self):
         self.configure({"neverFreed": {"functions": ["@f", "test_*"]}})
         self.assertEqual(self.codes(LEAK + function(ALLOC + USE, "test_a")), [])

@@ -217,3 +217,19 @@ class TotalsTest(Workspace):
         text = read_case("callee-and-result")
         arguments = ["fix", "--apply=arena", "--capacity=12287", "-"]
         self.assertEqual(self.run_tool(*arguments, stdin=text, status=1).out, text)
+
+    def test_no_arena_is_made_under_a_total_that_is_unknown(self):
+        unbounded = "%d = memref.alloc(%i) : memref<?xi8>\nfunc.call @work() : () -> ()"
+        text = make_loop(unbounded, "%n", WORKER)
+        arguments = ["fix", "--apply=arena", "--capacity=1GiB", "-"]
+        result = self.run_tool(*arguments, stdin=text, status=1)
+        self.assertEqual(result.out, text)
+        self.assertIn("the total of @f is unknown: in @f, ", result.err)
+        fixed = self.run_tool(*arguments, "--entry=work", stdin=text, status=0)
+        self.assertIn("memref.view", fixed.out)
+
+    def test_an_arena_that_is_never_freed_counts_for_each_call(self):
+        worker = WORKER.replace(FREE, "")
+        self.configure({"neverFreed": {"memorySpaces": [0]}})
+        total = self.total(make_loop(WORK, before=worker))
+        self.assertGreaterEqual(total["plannedBytes"], 5120)

@@ -1,5 +1,6 @@
 #include "analyses/engine/cache/Budget.h"
 
+#include "analyses/plan/ArenaLayout.h"
 #include "analyses/symbolic/BufferFacts.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -22,6 +23,10 @@ void recordMemory(const UnitAnalysis &analysis, const Settings &settings,
         holding.kind == Kind::Argument
             ? result.range
             : analysis.getRange(facts.timeline.getOps()[holding.op]));
+  for (Holding &holding : result.footprint->holdings)
+    holding.isLeaked |= holding.kind == Kind::Arena &&
+                        settings.neverFreed.hasSpace(holding.memorySpace) &&
+                        !freesInSpace(facts, holding.memorySpace);
   if (settings.memoryBudget.isSet() && result.allocates)
     result.plan = planMemory(analysis, settings.getQuickPlanOptions());
 }
@@ -141,6 +146,7 @@ ArenaRooms::ArenaRooms(const FileAnalysis &file, PlanOptions planOptions)
   options.sharers =
       count_if(seq(file.source.getUnits().size()),
                [&](size_t unit) { return file.getResult(unit).allocates; });
+  unbounded = least->findUnbounded(options.entry);
 }
 
 PlanOptions ArenaRooms::getOptions(unsigned unit) const {
@@ -148,6 +154,9 @@ PlanOptions ArenaRooms::getOptions(unsigned unit) const {
   const std::optional<Footprint> &footprint = file.getResult(unit).footprint;
   if (!least || !footprint)
     return narrowed;
+  for (const auto &[space, reason] : unbounded[unit])
+    if (options.budget.get(space))
+      narrowed.unboundedTotals[space] = reason;
   for (const Holding &holding : footprint->holdings)
     if (holding.kind == Kind::Arena)
       if (std::optional<uint64_t> all = options.budget.get(holding.memorySpace))

@@ -52,6 +52,7 @@ private:
   const FileAnalysis &file;
   PlanOptions options;
   std::optional<Totals> least;
+  std::vector<Totals::Reasons> unbounded;
 };
 
 /// An `OverBudget` finding for each total of the unit that may pass its budget

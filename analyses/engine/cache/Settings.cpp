@@ -24,7 +24,12 @@ packing::Algorithm Settings::getQuickAlgorithm() const {
 }
 
 PlanOptions Settings::getPlanOptions() const {
-  return {{algorithm}, arenaMode, banks, memoryBudget, /*sharers=*/1, entry};
+  return {.packing = {algorithm},
+          .mode = arenaMode,
+          .banks = banks,
+          .budget = memoryBudget,
+          .entry = entry,
+          .neverFreed = neverFreed};
 }
 
 PlanOptions Settings::getQuickPlanOptions() const {

@@ -15,16 +15,6 @@ namespace memlint {
 
 enum class Profile { Default, Strict };
 
-/// Where a buffer that is never freed is no leak.
-struct NeverFreed {
-  /// As MLIR prints them, or a bare number or name.
-  std::vector<std::string> memorySpaces;
-  /// Globs of symbol names, without the `@`.
-  std::vector<std::string> functions;
-
-  bool operator==(const NeverFreed &) const = default;
-};
-
 struct Settings {
   Profile profile = Profile::Default;
   /// Overrides the profile. An entry with no severity turns its rule off.

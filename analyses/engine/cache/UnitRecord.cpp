@@ -2,7 +2,7 @@
 
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/cache/Budget.h"
-#include "analyses/engine/cache/NeverFreed.h"
+#include "analyses/engine/cache/IntendedLeaks.h"
 
 #include <atomic>
 

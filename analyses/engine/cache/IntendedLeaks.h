@@ -1,7 +1,7 @@
 // Which leaks the user has said are normal.
 
-#ifndef MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
-#define MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
+#ifndef MEMLINT_ANALYSES_ENGINE_CACHE_INTENDEDLEAKS_H
+#define MEMLINT_ANALYSES_ENGINE_CACHE_INTENDEDLEAKS_H
 
 #include "analyses/engine/cache/Settings.h"
 
@@ -13,4 +13,4 @@ std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
 
 } // namespace memlint
 
-#endif // MEMLINT_ANALYSES_ENGINE_CACHE_NEVERFREED_H
+#endif // MEMLINT_ANALYSES_ENGINE_CACHE_INTENDEDLEAKS_H
