@@ -1,126 +1,120 @@
 #!/usr/bin/env python3
-"""Checks that ten times the buffers cost at most 15 times the time and memory.
+"""Checks that ten times the input costs at most 15 times the time and memory.
 
-Each program has one planted use after free, which must be the only fault that
-`check` reports. `plan` and `fix --apply arena` run on the program without it.
+Giving up is quick, so each answer is checked too: the faults must be found, and
+the fixes must be made and leave no fault behind.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
 
+import shapes
 from measuring import Run, find_faults, make_parser, print_header, print_row, run
+from shapes import FAULT, Shape
 
-TYPE = "memref<16xf32>"
-PARAMETERS = "%at: index, %x: f32"
-FAULT = "// planted"
-SMALL, LARGE, LIMIT = 2_000, 20_000, 15
-ROUNDS = 5
+LIMIT = 15
 
 
-def allocate(index: int) -> Iterator[str]:
-    yield f"%b{index} = memref.alloc() : {TYPE}"
-    yield f"memref.store %x, %b{index}[%at] : {TYPE}"
+class Outcome(NamedTuple):
+    tool: Path
+    size: int
+    lines: list[str]
+    result: Run
+
+    def count_allocs(self) -> int:
+        return sum("memref.alloc" in line for line in self.lines)
 
 
-def load(name: str) -> str:
-    return f"%read_{name} = memref.load %{name}[%at] : {TYPE}"
+def finds_planted_fault(outcome: Outcome) -> bool:
+    line = next(n for n, line in enumerate(outcome.lines, 1) if FAULT in line)
+    found = [(fault["code"], fault["line"]) for fault in find_faults(outcome.result)]
+    return found == [("use-after-free", line)]
 
 
-def compare(index: int) -> Iterator[str]:
-    yield load(f"b{index}")
-    yield f"%c{index} = arith.cmpf olt, %read_b{index}, %x : f32"
+def plans_every_buffer(outcome: Outcome) -> bool:
+    planned = sum(len(arena["buffers"]) for arena in outcome.result.parse()["arenas"])
+    return planned >= outcome.count_allocs() - 1
 
 
-def free(index: int) -> str:
-    return f"memref.dealloc %b{index} : {TYPE}"
+def makes_arena(outcome: Outcome) -> bool:
+    views = outcome.result.output.count("memref.view")
+    return outcome.result.status == 0 and views >= outcome.count_allocs() - 1
 
 
-def plant(name: str) -> str:
-    return f"memref.store %x, %{name}[%at] : {TYPE} {FAULT}"
+def finds_one_leak(outcome: Outcome) -> bool:
+    """Status 1 also says that the whole function was analysed."""
+    result = outcome.result
+    return result.status == 1 and result.output.count("[leak-on-path]") == 1
 
 
-def all_alive(count: int) -> Iterator[str]:
-    yield f"func.func @f({PARAMETERS}) {{"
-    for index in range(count):
-        yield from allocate(index)
-    yield from (load(f"b{index}") for index in range(count))
-    yield from map(free, range(count))
-    yield from (plant(f"b{count // 2}"), "return", "}")
+def offers_fix_for_each_leak(outcome: Outcome) -> bool:
+    results = outcome.result.parse()["runs"][0]["results"]
+    leaks = [each for each in results if each["ruleId"] == "leak-on-path"]
+    return len(leaks) == outcome.size and all("fixes" in leak for leak in leaks)
 
 
-def freed_in_both_arms(count: int) -> Iterator[str]:
-    yield f"func.func @f({PARAMETERS}) {{"
-    for index in range(count):
-        yield from allocate(index)
-    for index in range(count):
-        yield from compare(index)
-        yield from (f"scf.if %c{index} {{", free(index), "} else {", free(index), "}")
-    yield from (plant(f"b{count // 2}"), "return", "}")
+def cures(outcome: Outcome) -> bool:
+    result = outcome.result
+    if result.status != 0 or " 0 refused" not in result.errors:
+        return False
+    return run(outcome.tool, "check", text=result.output).status == 0
 
 
-def chain_of_selects(count: int) -> Iterator[str]:
-    yield f"func.func @f({PARAMETERS}) {{"
-    last = "b0"
-    yield from allocate(0)
-    for index in range(1, count):
-        yield from allocate(index)
-        yield from compare(index)
-        yield f"%s{index} = arith.select %c{index}, %{last}, %b{index} : {TYPE}"
-        last = f"s{index}"
-    yield load(last)
-    yield from map(free, range(count))
-    yield from (plant(last), "return", "}")
+def hoists_every_alloc(outcome: Outcome) -> bool:
+    before_loop = outcome.result.output.partition("scf.for")[0]
+    return cures(outcome) and before_loop.count("memref.alloc") == outcome.size
 
 
-def deep_calls(count: int) -> Iterator[str]:
-    """Each function has a buffer, and only the last frees what the first gives."""
-    signature = f"({TYPE}, index, f32) -> ()"
-    yield f"func.func @f({PARAMETERS}) {{"
-    yield from allocate(0)
-    yield f"call @f1(%b0, %at, %x) : {signature}"
-    yield from (plant("b0"), "return", "}")
-    for index in range(1, count):
-        yield f"func.func private @f{index}(%b0: {TYPE}, %at: index, %x: f32) {{"
-        yield from (*allocate(1), load("b1"), free(1))
-        call = f"call @f{index + 1}(%b0, %at, %x) : {signature}"
-        yield from (call if index + 1 < count else free(0), "return", "}")
+def blames_each_callee(outcome: Outcome) -> bool:
+    """Each fix must be refused for the leak that it alone would cause."""
+    refusals = outcome.result.errors.splitlines()[:-1]
+    return len(refusals) == outcome.size and all(
+        f"would cause a missing-dealloc: %b{index} " in refusal
+        for index, refusal in enumerate(refusals)
+    )
 
 
-def loop_nests(count: int) -> Iterator[str]:
-    """Each buffer is computed from the last, by a parallel loop over tiles."""
-    yield f"func.func @f({PARAMETERS}) {{"
-    yield from allocate(0)
-    for index in range(1, count):
-        yield f"%b{index} = memref.alloc() : {TYPE}"
-        yield "affine.parallel (%t) = (0) to (16) step (5) {"
-        yield "affine.for %i = affine_map<(t) -> (t)>(%t)"
-        yield "    to min affine_map<(t) -> (t + 5, 16)>(%t) {"
-        yield f"%old = affine.load %b{index - 1}[15 - %i] : {TYPE}"
-        yield "%new = arith.addf %old, %x : f32"
-        yield from (f"affine.store %new, %b{index}[%i] : {TYPE}", "}", "}")
-        yield free(index - 1)
-    yield from (free(count - 1), plant("b0"), "return", "}")
+class Case(NamedTuple):
+    name: str
+    shape: Shape
+    command: str
+    size: int
+    is_right: Callable[[Outcome], bool]
 
 
-Shape = Callable[[int], Iterator[str]]
-SHAPES: dict[str, Shape] = {
-    "all-alive": all_alive,
-    "both-arms": freed_in_both_arms,
-    "selects": chain_of_selects,
-    "calls": deep_calls,
-    "nests": loop_nests,
+# Each has a planted use after free, which only `check` is given.
+PLANTED = {
+    "all-alive": shapes.all_alive,
+    "both-arms": shapes.freed_in_both_arms,
+    "selects": shapes.chain_of_selects,
+    "calls": shapes.deep_calls,
+    "nests": shapes.loop_nests,
 }
-COMMANDS = {
-    "check": ["check", "--format=json"],
-    "plan": ["plan", "--format=json"],
-    "fix": ["fix", "--apply=arena"],
-}
+SARIF = "check --format sarif"
+CASES = [
+    *(
+        Case(name, shape, command, 2_000, is_right)
+        for name, shape in PLANTED.items()
+        for command, is_right in [
+            ("check --format json", finds_planted_fault),
+            ("plan --format json", plans_every_buffer),
+            ("fix --apply arena", makes_arena),
+        ]
+    ),
+    Case("exits", shapes.early_exits, SARIF, 20, offers_fix_for_each_leak),
+    Case("exits", shapes.early_exits, "fix", 20, cures),
+    Case("live-exits", shapes.live_exits, "fix", 20, cures),
+    Case("callees", shapes.freeing_callees, "fix", 40, blames_each_callee),
+    Case("switch", shapes.wide_switch, "check", 300, finds_one_leak),
+    Case("loop", shapes.busy_loop, "fix --apply hoist", 1_000, hoists_every_alloc),
+    Case("replaced", shapes.replaced_buffers, "fix", 100, cures),
+]
 
 
 class Cost(NamedTuple):
@@ -129,34 +123,22 @@ class Cost(NamedTuple):
     is_right: bool
 
 
-def is_right(command: str, lines: list[str], result: Run) -> bool:
-    if command == "check":
-        line = next(n for n, line in enumerate(lines, 1) if FAULT in line)
-        found = [(fault["code"], fault["line"]) for fault in find_faults(result)]
-        return found == [("use-after-free", line)]
-    expected = sum("memref.alloc" in line for line in lines) - 1
-    if command == "plan":
-        arenas = result.parse()["arenas"]
-        return sum(len(arena["buffers"]) for arena in arenas) >= expected
-    return result.status == 0 and result.output.count("memref.view") >= expected
-
-
-def measure_once(tool: Path, command: str, shape: str, count: int) -> Cost:
-    lines = list(SHAPES[shape](count))
-    if command != "check":
+def measure_once(tool: Path, case: Case, size: int) -> Cost:
+    lines = list(case.shape(size))
+    if not case.command.startswith("check"):
         lines = [line for line in lines if FAULT not in line]
-    result = run(tool, *COMMANDS[command], text="\n".join(lines) + "\n")
-    return Cost(result.cpu_seconds, result.peak_bytes, is_right(command, lines, result))
+    result = run(tool, *case.command.split(), text="\n".join(lines) + "\n")
+    is_right = case.is_right(Outcome(tool, size, lines, result))
+    return Cost(result.cpu_seconds, result.peak_bytes, is_right)
 
 
-def measure(tool: Path, command: str, shape: str) -> list[Cost]:
-    """The medians for both sizes, run in turns so that noise falls on each."""
-    runs: dict[int, list[Cost]] = {SMALL: [], LARGE: []}
-    for count in [SMALL, LARGE] * ROUNDS:
+def measure(tool: Path, case: Case, sizes: list[int], rounds: int) -> list[Cost]:
+    """The medians for each size, run in turns so that noise falls on each."""
+    runs: dict[int, list[Cost]] = {size: [] for size in sizes}
+    for size in sizes * rounds:
         # A child's peak memory starts at its parent's, so the parent is new.
         with ProcessPoolExecutor(1) as pool:
-            job = pool.submit(measure_once, tool, command, shape, count)
-            runs[count].append(job.result())
+            runs[size].append(pool.submit(measure_once, tool, case, size).result())
     return [
         Cost(
             median_low(cost.cpu_seconds for cost in costs),
@@ -168,29 +150,39 @@ def measure(tool: Path, command: str, shape: str) -> list[Cost]:
 
 
 def main() -> None:
+    names = list(dict.fromkeys(case.name for case in CASES))
+    commands = ["check", "plan", "fix"]
     parser = make_parser(__doc__)
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
-    parser.add_argument("--commands", nargs="+", choices=COMMANDS, default=COMMANDS)
+    parser.add_argument("--shapes", nargs="+", choices=names, default=names)
+    parser.add_argument("--commands", nargs="+", choices=commands, default=commands)
+    parser.add_argument("--times", type=int, default=1, help="multiplies every size")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each size")
     options = parser.parse_args()
-    print(f"From {SMALL:,} to {LARGE:,} buffers, start-up included.\n")
-    print_header("Shape", "Command", "CPU seconds", "Ratio", "MiB", "Ratio", "Right")
+    print("Start-up is included.\n")
+    print_header(
+        "Shape", "Command", "Size", "CPU seconds", "Ratio", "MiB", "Ratio", "Right"
+    )
     passed = True
-    for name in options.shapes:
-        for command in options.commands:
-            small, large = measure(options.tool, command, name)
-            time = large.cpu_seconds / small.cpu_seconds
-            memory = large.peak_bytes / small.peak_bytes
-            are_right = small.is_right and large.is_right
-            passed &= are_right and max(time, memory) <= LIMIT
-            print_row(
-                name,
-                f"`{command}`",
-                f"{small.cpu_seconds:.2f} to {large.cpu_seconds:.2f}",
-                f"{time:.1f}",
-                f"{small.peak_bytes >> 20} to {large.peak_bytes >> 20}",
-                f"{memory:.1f}",
-                "yes" if are_right else "no",
-            )
+    for case in CASES:
+        command = case.command.split()[0]
+        if case.name not in options.shapes or command not in options.commands:
+            continue
+        size = case.size * options.times
+        small, large = measure(options.tool, case, [size, 10 * size], options.rounds)
+        time = large.cpu_seconds / small.cpu_seconds
+        memory = large.peak_bytes / small.peak_bytes
+        are_right = small.is_right and large.is_right
+        passed &= are_right and max(time, memory) <= LIMIT
+        print_row(
+            case.name,
+            f"`{case.command}`",
+            f"{size:,} to {10 * size:,}",
+            f"{small.cpu_seconds:.2f} to {large.cpu_seconds:.2f}",
+            f"{time:.1f}",
+            f"{small.peak_bytes >> 20} to {large.peak_bytes >> 20}",
+            f"{memory:.1f}",
+            "yes" if are_right else "no",
+        )
     if not passed:
         sys.exit(f"a ratio is over {LIMIT}, or an answer is wrong")
 

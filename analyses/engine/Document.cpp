@@ -15,6 +15,8 @@ namespace memlint {
 /// Selecting a whole file must not parse all of it again.
 constexpr size_t maxUnitsInSelection = 4;
 
+constexpr StringLiteral noSuchFix = "there is no such fix here";
+
 Document::Document(SourceFile source, Settings settings,
                    Environment environment)
     : source(std::move(source)), settings(std::move(settings)),
@@ -182,8 +184,9 @@ getSuppressionActions(const FileAnalysis &file, TextRange selection) {
   return actions;
 }
 
-std::vector<Action> Document::getActions(TextRange selection) {
-  Proposer proposer(getUpToDate(), getQuickOptions(*this));
+std::vector<Action> Document::getActions(TextRange selection,
+                                         const IsCancelled &isCancelled) {
+  Proposer proposer(getUpToDate(), getQuickOptions(*this), isCancelled);
   std::vector<Action> actions;
   for (unsigned unit : findSelectedUnits(source, selection)) {
     const UnitResult &result = analysis->getResult(unit);
@@ -195,10 +198,10 @@ std::vector<Action> Document::getActions(TextRange selection) {
   return actions;
 }
 
-Expected<std::vector<TextEdit>> Document::buildAction(const Action &action,
-                                                      TextRange selection,
-                                                      const FixOptions &options,
-                                                      bool rechecks) {
+Expected<std::vector<TextEdit>>
+Document::buildAction(const Action &action, TextRange selection,
+                      const FixOptions &options, bool rechecks,
+                      const IsCancelled &isCancelled) {
   FileAnalysis &file = getUpToDate();
   auto hasTarget = [&](const Action &offered) {
     return offered.id == action.id &&
@@ -214,7 +217,7 @@ Expected<std::vector<TextEdit>> Document::buildAction(const Action &action,
     for (CheckedAction &offered : getSuppressionActions(file, selection))
       if (hasTitle(offered))
         return std::move(offered.edits);
-    return createStringError("there is no such fix here");
+    return createStringError(noSuchFix);
   }
 
   // An arena's title may give its size, which a search can improve on.
@@ -227,7 +230,7 @@ Expected<std::vector<TextEdit>> Document::buildAction(const Action &action,
   // Whoever chooses an action has read what its title presumes.
   FixOptions chosen = options;
   chosen.presumes = true;
-  Proposer proposer(file, chosen);
+  Proposer proposer(file, chosen, isCancelled);
   for (unsigned unit : findSelectedUnits(source, selection)) {
     if (!action.title.empty() &&
         !file.getUnit(unit).range.contains(action.target))
@@ -237,12 +240,52 @@ Expected<std::vector<TextEdit>> Document::buildAction(const Action &action,
     if (found.empty())
       continue;
     if (rechecks)
-      validateEach(file, found);
+      validateEach(file, found, isCancelled);
     if (!found[0].refusal.empty())
       return createStringError(found[0].refusal);
     return std::move(found[0].edits);
   }
-  return createStringError("there is no such fix here");
+  return createStringError(noSuchFix);
+}
+
+void Document::buildActions(ArrayRef<CheckedAction *> actions,
+                            TextRange selection, const FixOptions &options,
+                            bool rechecks, const IsCancelled &isCancelled) {
+  FileAnalysis &file = getUpToDate();
+  using Key = std::tuple<std::string, TextRange, std::string>;
+  auto getKey = [](const Action &action) {
+    return Key(action.id, action.target, action.title);
+  };
+  std::multimap<Key, CheckedAction *> unbuilt;
+  std::set<const Fix *> fixes;
+  for (CheckedAction *action : actions) {
+    action->refusal = noSuchFix;
+    unbuilt.emplace(getKey(*action), action);
+    fixes.insert(findFix(action->id));
+  }
+  auto take = [&](CheckedAction &built) {
+    if (auto entry = unbuilt.extract(getKey(built))) {
+      entry.mapped()->refusal = std::move(built.refusal);
+      entry.mapped()->edits = std::move(built.edits);
+    }
+  };
+  if (fixes.erase(nullptr))
+    for_each(getSuppressionActions(file, selection), take);
+
+  FixOptions chosen = options;
+  chosen.presumes = true;
+  Proposer proposer(file, chosen, isCancelled);
+  auto isWanted = [&](const Action &each) {
+    return unbuilt.contains(getKey(each));
+  };
+  for (const Fix *fix : fixes) {
+    std::vector<Candidate> found;
+    for (unsigned unit : findSelectedUnits(source, selection))
+      append_range(found, proposer.build(unit, fix->id, selection, isWanted));
+    if (rechecks)
+      validateEach(file, found, isCancelled);
+    for_each(found, take);
+  }
 }
 
 std::vector<CheckedAction> Document::getDiagnosticFixes() {

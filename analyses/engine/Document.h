@@ -114,18 +114,26 @@ public:
   std::vector<ProgramTotal> getTotals(const Unit &unit);
 
   /// What an editor offers at the selection, refusals included. It builds no
-  /// edits and runs no `exact` search.
-  std::vector<Action> getActions(TextRange selection);
+  /// edits and runs no `exact` search. If cancelled, it leaves some out.
+  std::vector<Action> getActions(TextRange selection,
+                                 const IsCancelled &isCancelled = {});
 
   /// Builds the edits of an action that `getActions(selection)` gave for this
   /// same text, and checks the result. Only `id`, `title` and `target` are
   /// read; an empty title takes the first with that id. An error is a refusal.
   /// Without `rechecks` the edits must not be applied: that only finds the
   /// refusals that are quick to find.
-  llvm::Expected<std::vector<TextEdit>> buildAction(const Action &action,
-                                                    TextRange selection,
-                                                    const FixOptions &options,
-                                                    bool rechecks = true);
+  llvm::Expected<std::vector<TextEdit>>
+  buildAction(const Action &action, TextRange selection,
+              const FixOptions &options, bool rechecks = true,
+              const IsCancelled &isCancelled = {});
+
+  /// The same for many actions, which must have their titles, and in about the
+  /// time of one: those of one fix are checked together, as `fixAll` checks
+  /// them. Sets the edits or the refusal of each.
+  void buildActions(llvm::ArrayRef<CheckedAction *> actions,
+                    TextRange selection, const FixOptions &options,
+                    bool rechecks, const IsCancelled &isCancelled);
 
   /// Every fix that resolves a diagnostic, each checked, and each with edits
   /// that refer to the present text.

@@ -9,16 +9,74 @@ using namespace mlir;
 
 namespace memlint::fixes {
 
-static llvm::Error freeFamily(Editor &editor, const Owners &owners,
-                              ArrayRef<const Buffer *> family) {
-  llvm::Error error = addMissingFrees(editor, owners, family);
-  if (!error || llvm::none_of(family, [](const Buffer *buffer) {
-        return buffer->reach.free;
-      }))
-    return error;
-  llvm::consumeError(std::move(error));
-  editor.clear();
-  return replaceFrees(editor, owners, *family.front());
+namespace {
+/// What one proposal frees.
+struct Leak {
+  /// The one that its title names.
+  const Buffer *buffer;
+  SmallVector<const Buffer *> buffers;
+  const Buffer *presumed;
+  /// How many families those are.
+  size_t familyCount = 1;
+};
+} // namespace
+
+/// Fixes that split the same edge overlap, so each would take a round and a
+/// check of its own. Where they are many, they become one.
+static std::vector<Leak> joinCrowds(const UnitAnalysis &analysis,
+                                    FixContext context, const Owners &owners,
+                                    std::vector<Leak> leaks) {
+  const BufferFacts &facts = analysis.getFacts();
+  auto hasError = [&](const Buffer *buffer) {
+    return facts.getVerdict(*buffer).hasError;
+  };
+  auto hasEdges = [](const Owner *owner) {
+    return !Value(owner->value).getParentRegion()->hasOneBlock();
+  };
+  context.names.reset();
+  std::vector<std::vector<BlockEdge>> edges(leaks.size());
+  DenseMap<BlockEdge, size_t> counts;
+  for (auto [leak, split] : llvm::zip(leaks, edges)) {
+    if (llvm::any_of(leak.buffers, hasError) ||
+        llvm::none_of(owners.getOwners(leak.buffers), hasEdges))
+      continue;
+    Editor scratch(analysis, context);
+    split = findSplitEdges(scratch, owners, leak.buffers);
+    for (BlockEdge edge : split)
+      ++counts[edge];
+  }
+
+  std::vector<Leak> joined;
+  llvm::StringMap<size_t> crowdsByPresumption;
+  for (auto [leak, split] : llvm::zip(leaks, edges)) {
+    size_t index = joined.size();
+    if (llvm::any_of(split, [&](BlockEdge edge) {
+          return counts[edge] > maxSeparateFrees;
+        }))
+      index =
+          crowdsByPresumption
+              .try_emplace(
+                  leak.presumed ? facts.getPresumed(*leak.presumed) : "", index)
+              .first->second;
+    if (index == joined.size()) {
+      joined.push_back(std::move(leak));
+    } else {
+      joined[index].buffers.append(leak.buffers);
+      ++joined[index].familyCount;
+    }
+  }
+  return joined;
+}
+
+static std::string makeTitle(const BufferFacts &facts, const Leak &leak) {
+  std::string name = facts.getName(leak.buffer->value);
+  if (leak.familyCount > 1)
+    return "Free " + name + " and " + std::to_string(leak.buffers.size() - 1) +
+           " more on the paths that leak them";
+  return "Free " + name +
+         (facts.getVerdict(*leak.buffer).isReleased
+              ? " on the paths that leak it"
+              : " after its last use");
 }
 
 static std::vector<Proposal> propose(const UnitAnalysis &analysis,
@@ -26,7 +84,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   const BufferFacts &facts = analysis.getFacts();
   std::shared_ptr<const Owners> owners;
   DenseSet<const Buffer *> covered;
-  std::vector<Proposal> proposals;
+  std::vector<Leak> leaks;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
     if (!facts.getVerdict(buffer).leaks || covered.contains(&buffer) ||
         facts.model.isScratch(buffer.value) ||
@@ -34,18 +92,23 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
       continue;
     if (!owners)
       owners = std::make_shared<Owners>(facts);
-    SmallVector<const Buffer *> family = owners->getFamily(&buffer, false);
-    covered.insert_range(family);
+    leaks.push_back({&buffer, owners->getFamily(&buffer, false),
+                     owners->findPresumed(buffer)});
+    covered.insert_range(leaks.back().buffers);
+  }
+  if (leaks.size() > maxSeparateFrees)
+    leaks = joinCrowds(analysis, context, *owners, std::move(leaks));
+
+  std::vector<Proposal> proposals;
+  for (const Leak &leak : leaks) {
+    auto *free = leak.familyCount > 1 ? addMissingFrees : freeFamily;
     proposals.push_back(makeProposal(
-        analysis, context, FixId::InsertDealloc,
-        "Free " + facts.getName(buffer.value) +
-            (facts.getVerdict(buffer).isReleased ? " on the paths that leak it"
-                                                 : " after its last use"),
-        buffer.op,
-        [=](Editor &editor) { return freeFamily(editor, *owners, family); }));
-    for (const Buffer *member : family)
+        analysis, context, FixId::InsertDealloc, makeTitle(facts, leak),
+        leak.buffer->op,
+        [=](Editor &editor) { return free(editor, *owners, leak.buffers); }));
+    for (const Buffer *member : leak.buffers)
       resolveLeak(analysis, proposals.back(), *member);
-    notePresumption(facts, proposals.back(), owners->getInvolved(family));
+    notePresumption(facts, proposals.back(), leak.presumed);
   }
   return proposals;
 }

@@ -51,17 +51,14 @@ Proposal makeRefusal(const UnitAnalysis &analysis, FixId id, std::string title,
 }
 
 void notePresumption(const BufferFacts &facts, Proposal &proposal,
-                     ArrayRef<const Buffer *> buffers) {
-  for (const Buffer *buffer : buffers) {
-    if (!buffer->reach.presumption.op)
-      continue;
-    proposal.presumed = facts.getPresumed(*buffer);
-    bool isResult = buffer->reach.presumption.op == buffer->op;
-    proposal.title +=
-        ", assuming that " + proposal.presumed +
-        (isResult ? " returns a new buffer" : " neither keeps nor frees it");
+                     const Buffer *presumed) {
+  if (!presumed)
     return;
-  }
+  proposal.presumed = facts.getPresumed(*presumed);
+  bool isResult = presumed->reach.presumption.op == presumed->op;
+  proposal.title +=
+      ", assuming that " + proposal.presumed +
+      (isResult ? " returns a new buffer" : " neither keeps nor frees it");
 }
 
 bool answers(FixId id, const Fault &fault) {

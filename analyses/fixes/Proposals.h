@@ -37,10 +37,10 @@ Proposal makeProposal(const UnitAnalysis &analysis, FixContext &context,
 Proposal makeRefusal(const UnitAnalysis &analysis, FixId id, std::string title,
                      mlir::Operation *target, std::string reason);
 
-/// Marks the repair as not safe, and says so in its title, if one of the
-/// buffers is only presumed to be ours to free.
+/// Given a buffer that is only presumed to be ours to free, marks the repair as
+/// not safe, and says so in its title.
 void notePresumption(const BufferFacts &facts, Proposal &proposal,
-                     llvm::ArrayRef<const Buffer *> buffers);
+                     const Buffer *presumed);
 
 /// Whether the rule behind the fault names this fix among its answers.
 bool answers(FixId id, const Fault &fault);

@@ -112,7 +112,7 @@ static Proposal sinkIntoBlock(const UnitAnalysis &analysis, FixContext &context,
                    });
   proposal.resolves.emplace_back(Code::CrossBlockDealloc,
                                  analysis.getRange(buffer.op));
-  notePresumption(facts, proposal, owners->getInvolved(&buffer));
+  notePresumption(facts, proposal, owners->findPresumed(buffer));
   return proposal;
 }
 
@@ -125,9 +125,6 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   };
   std::vector<Proposal> proposals;
   DenseSet<unsigned> groups;
-  auto isPresumed = [](const Buffer *buffer) {
-    return buffer->reach.presumption.op != nullptr;
-  };
   for (const Fault &fault : facts.ownership.faults) {
     if (!needsSinking(facts, fault) ||
         !(isSelected(analysis, selection, fault.op) ||
@@ -144,10 +141,9 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
     proposals.back().resolves.emplace_back(fault.code,
                                            analysis.getRange(fault.op));
     // A free that only moves later was the program's own, whatever others do.
-    SmallVector<const Buffer *> involved =
-        getOwners()->getInvolved(fault.buffer);
-    if (llvm::any_of(involved, isPresumed) && !findSinking(facts, fault))
-      notePresumption(facts, proposals.back(), involved);
+    const Buffer *presumed = getOwners()->findPresumed(*fault.buffer);
+    if (presumed && !findSinking(facts, fault))
+      notePresumption(facts, proposals.back(), presumed);
   }
   if (!selection && !context.options.repairsCrossBlock)
     return proposals;

@@ -205,6 +205,9 @@ void Machine::free(Operation *op, Value name, Pointer value, Condition when) {
   Condition guard = conditions.both(when, conditions.path);
   if (guard == never)
     return;
+  // Under its guard, the end of a long chain of choices may be one buffer.
+  if (conditions.getWeight(value) >= crowd)
+    value = conditions.simplify(value, guard);
   settle(value);
   for (const auto &checker : checkers)
     checker->onFree({op, name, value, when});

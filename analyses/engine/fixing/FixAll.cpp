@@ -38,11 +38,12 @@ namespace {
 
 class Fixer {
 public:
-  Fixer(FileAnalysis &original, FixOptions options, bool isNamed)
+  Fixer(FileAnalysis &original, FixOptions options, bool isNamed,
+        const IsCancelled &isCancelled)
       : current(&original), options(std::move(options)), isNamed(isNamed),
-        seenTexts({hashUnits(original.source)}) {}
+        isCancelled(isCancelled), seenTexts({hashUnits(original.source)}) {}
 
-  FixReport run(ArrayRef<FixId> ids, const IsCancelled &isCancelled) &&;
+  FixReport run(ArrayRef<FixId> ids) &&;
 
 private:
   /// A fix, and a unit for as long as its analysis stays the same.
@@ -61,6 +62,7 @@ private:
   std::unique_ptr<FileAnalysis> owned;
   FixOptions options;
   bool isNamed;
+  const IsCancelled &isCancelled;
   /// From the original text to the current one.
   EditMap map;
   /// Two fixes may undo each other.
@@ -93,7 +95,7 @@ std::vector<Candidate> Fixer::propose(FixId id) {
            any_of(action.resolves, isLive);
   };
 
-  Proposer proposer(*current, options);
+  Proposer proposer(*current, options, isCancelled);
   std::vector<Candidate> candidates;
   for (unsigned unit = 0; unit < current->source.getUnits().size(); ++unit) {
     if (!mayApply(id, current->getResult(unit)) ||
@@ -107,7 +109,7 @@ std::vector<Candidate> Fixer::propose(FixId id) {
 
 bool Fixer::applyRound(FixId id) {
   std::vector<Candidate> candidates = propose(id);
-  Round round = validateTogether(*current, candidates);
+  Round round = validateTogether(*current, candidates, isCancelled);
 
   std::vector<Action> &refused = refusals[id] = {};
   ArrayRef<Candidate> rest = candidates;
@@ -136,7 +138,7 @@ bool Fixer::applyRound(FixId id) {
   return true;
 }
 
-FixReport Fixer::run(ArrayRef<FixId> ids, const IsCancelled &isCancelled) && {
+FixReport Fixer::run(ArrayRef<FixId> ids) && {
   // Each fix goes on until it is done, and all take turns until none has work.
   size_t turn = 0;
   for (size_t idle = 0, rounds = 0; idle < ids.size() && rounds < maxRounds;) {
@@ -170,7 +172,7 @@ FixReport fixAll(FileAnalysis &file, ArrayRef<FixId> named, FixOptions options,
   for (const Fix *fix : getFixes())
     if (named.empty() && fix->isSafeRepair())
       ids.push_back(fix->id);
-  return Fixer(file, std::move(options), !named.empty()).run(ids, isCancelled);
+  return Fixer(file, std::move(options), !named.empty(), isCancelled).run(ids);
 }
 
 std::vector<CheckedAction> findDiagnosticFixes(FileAnalysis &file,

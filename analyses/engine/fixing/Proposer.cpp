@@ -132,7 +132,8 @@ FixContext Proposer::makeContext(unsigned unit) {
 
 void Proposer::propose(unsigned unit, FixId id,
                        std::optional<TextRange> selection, Consumer consume) {
-  if (id == FixId::ProgramArena && !findProgram(unit))
+  auto mustStop = [&] { return isCancelled && isCancelled(); };
+  if (mustStop() || (id == FixId::ProgramArena && !findProgram(unit)))
     return;
   // Only the entry that the user names, and its callees, are planned.
   if (id == FixId::ProgramArena && !options.plan.entry.empty() &&
@@ -165,6 +166,8 @@ void Proposer::propose(unsigned unit, FixId id,
     if (fix.isRepair && file.isDormant(unit, finding))
       dormant.emplace(finding.code, finding.range);
   for (const Proposal &proposal : fix.propose(*analysis, context, selection)) {
+    if (mustStop())
+      return;
     if (!proposal.resolves.empty() &&
         all_of(proposal.resolves,
                [&](const auto &finding) { return dormant.contains(finding); }))

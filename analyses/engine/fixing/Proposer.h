@@ -26,10 +26,10 @@ public:
   /// Says whether to build an action's edits. If not, the action is dropped.
   using Filter = llvm::function_ref<bool(const Action &)>;
 
-  /// `file` must be finished.
-  Proposer(FileAnalysis &file, FixOptions options)
+  /// `file` must be finished. Once it is cancelled, it proposes nothing more.
+  Proposer(FileAnalysis &file, FixOptions options, IsCancelled isCancelled = {})
       : file(file), options(std::move(options)),
-        rooms(file, this->options.plan) {}
+        isCancelled(std::move(isCancelled)), rooms(file, this->options.plan) {}
 
   /// What the fix offers at the selection, with no edits built.
   std::vector<Action> list(unsigned unit, FixId id, TextRange selection);
@@ -60,6 +60,7 @@ private:
 
   FileAnalysis &file;
   FixOptions options;
+  IsCancelled isCancelled;
   ArenaRooms rooms;
   std::optional<std::map<unsigned, Program>> programs;
   /// Of other units, for the proposal that is being built.

@@ -49,7 +49,8 @@ namespace {
 /// Splits a batch that fails until each part passes or is refused.
 class Sieve {
 public:
-  explicit Sieve(const FileAnalysis &file) : file(file) {}
+  Sieve(const FileAnalysis &file, const IsCancelled &isCancelled)
+      : file(file), isCancelled(isCancelled) {}
 
   void sift(CandidateSet batch);
 
@@ -64,6 +65,7 @@ private:
   bool mayTryAgain(unsigned unit);
 
   const FileAnalysis &file;
+  const IsCancelled &isCancelled;
   DenseMap<unsigned, size_t> failuresByUnit;
 };
 
@@ -107,6 +109,15 @@ std::vector<CandidateSet> Sieve::split(CandidateSet batch,
                                  "check to try each one alone"});
     return {};
   }
+  // A caller's fault can be traced to a callee that has just one candidate.
+  if (byUnit.contains(-1) && batch.front()->unit != batch.back()->unit) {
+    std::vector<CandidateSet> parts(2);
+    DenseMap<unsigned, size_t> counts;
+    for (Candidate *each : batch)
+      parts[counts[each->unit]++ % 2].push_back(each);
+    if (!parts[1].empty())
+      return parts;
+  }
   auto middle = batch.begin() + size / 2;
   return {CandidateSet(batch.begin(), middle),
           CandidateSet(middle, batch.end())};
@@ -119,7 +130,12 @@ void Sieve::sift(CandidateSet batch) {
     stack.pop_back();
     if (batch.empty())
       continue;
-    Trial trial(file, batch);
+    if (isCancelled && isCancelled()) {
+      for (Candidate *each : batch)
+        refuse(*each, {each->unit, cancelledCheck.str()});
+      continue;
+    }
+    Trial trial(file, batch, isCancelled);
     if (!trial.regressions.empty()) {
       std::vector<CandidateSet> parts =
           split(std::move(batch), trial.regressions);
@@ -133,15 +149,17 @@ void Sieve::sift(CandidateSet batch) {
 }
 
 void validateEach(const FileAnalysis &file,
-                  MutableArrayRef<Candidate> candidates) {
-  Sieve sieve(file);
+                  MutableArrayRef<Candidate> candidates,
+                  const IsCancelled &isCancelled) {
+  Sieve sieve(file, isCancelled);
   for (CandidateSet pending = findUnrefused(candidates); !pending.empty();)
     sieve.sift(takeDisjoint(pending));
 }
 
 Round validateTogether(const FileAnalysis &file,
-                       MutableArrayRef<Candidate> candidates) {
-  Sieve sieve(file);
+                       MutableArrayRef<Candidate> candidates,
+                       const IsCancelled &isCancelled) {
+  Sieve sieve(file, isCancelled);
   CandidateSet pending = findUnrefused(candidates);
   while (sieve.passed.empty() && !pending.empty())
     sieve.sift(takeDisjoint(pending));
@@ -153,7 +171,7 @@ Round validateTogether(const FileAnalysis &file,
     CandidateSet all;
     for (const CandidateSet &part : sieve.passed)
       append_range(all, part);
-    if (Trial trial(file, all); trial.regressions.empty())
+    if (Trial trial(file, all, isCancelled); trial.regressions.empty())
       return {std::move(all), std::move(trial)};
   }
   return {std::move(sieve.passed[0]), std::move(sieve.firstTrial)};

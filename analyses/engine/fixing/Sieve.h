@@ -7,9 +7,11 @@
 
 namespace memlint {
 
-/// Gives a refusal to each candidate that makes the file worse.
+/// Gives a refusal to each candidate that makes the file worse, or that is
+/// still unchecked when the work is cancelled.
 void validateEach(const FileAnalysis &file,
-                  llvm::MutableArrayRef<Candidate> candidates);
+                  llvm::MutableArrayRef<Candidate> candidates,
+                  const IsCancelled &isCancelled = {});
 
 struct Round {
   std::vector<Candidate *> applied;
@@ -21,7 +23,8 @@ struct Round {
 /// be applied at all. One that is neither should be proposed again afterwards.
 /// If none is applied, all are refused.
 Round validateTogether(const FileAnalysis &file,
-                       llvm::MutableArrayRef<Candidate> candidates);
+                       llvm::MutableArrayRef<Candidate> candidates,
+                       const IsCancelled &isCancelled = {});
 
 } // namespace memlint
 

@@ -1,6 +1,7 @@
 #include "analyses/engine/fixing/Trial.h"
 
 #include "analyses/checks/Rules.h"
+#include "analyses/engine/fixing/CalleeBlame.h"
 #include "analyses/engine/report/Report.h"
 
 using namespace llvm;
@@ -51,7 +52,9 @@ public:
 private:
   unsigned findOldUnit(Offset offset) const;
   void compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits);
-  void blame(unsigned oldUnit, const Finding &finding);
+  void blame(unsigned oldUnit, const Finding &finding,
+             std::optional<unsigned> newUnit = {});
+  CalleeBlame &getCalleeBlame();
 
   const FileAnalysis &before;
   const FileAnalysis &after;
@@ -59,21 +62,46 @@ private:
   ArrayRef<Candidate *> authors;
   /// The findings of the changed units, at their places in the old text.
   std::set<std::pair<Code, Offset>> remaining;
+  std::optional<CalleeBlame> calleeBlame;
 };
 
 } // namespace
 
-/// A new unit, such as a global, counts as part of the one that follows it.
-unsigned Comparison::findOldUnit(Offset offset) const {
-  ArrayRef<Unit> units = before.source.getUnits();
-  Offset old = trial.map.mapBack(offset);
+/// The unit at the offset, or else the next one, or else the last.
+static unsigned findUnitFrom(const FileAnalysis &file, Offset offset) {
+  ArrayRef<Unit> units = file.source.getUnits();
   return partition_point(
              units.drop_back(),
-             [&](const Unit &unit) { return unit.range.end <= old; }) -
+             [&](const Unit &unit) { return unit.range.end <= offset; }) -
          units.begin();
 }
 
-void Comparison::blame(unsigned oldUnit, const Finding &finding) {
+/// A new unit, such as a global, counts as part of the one that follows it.
+unsigned Comparison::findOldUnit(Offset offset) const {
+  return findUnitFrom(before, trial.map.mapBack(offset));
+}
+
+CalleeBlame &Comparison::getCalleeBlame() {
+  if (calleeBlame)
+    return *calleeBlame;
+  std::vector<CalleeBlame::Suspects> oldEditors(
+      before.source.getUnits().size());
+  for (auto [change, author] : zip_equal(trial.map.getChanges(), authors))
+    CalleeBlame::addSuspects(
+        oldEditors[findUnitFrom(before, change.before.begin)], author);
+  std::vector<CalleeBlame::Suspects> editors;
+  BitVector hasNewSummary;
+  for (auto [index, unit] : enumerate(after.source.getUnits())) {
+    unsigned oldUnit = findOldUnit(unit.range.begin);
+    editors.push_back(oldEditors[oldUnit]);
+    hasNewSummary.push_back(after.getResult(index).summary !=
+                            before.getResult(oldUnit).summary);
+  }
+  return calleeBlame.emplace(*trial.after, std::move(editors), hasNewSummary);
+}
+
+void Comparison::blame(unsigned oldUnit, const Finding &finding,
+                       std::optional<unsigned> newUnit) {
   SmallPtrSet<Candidate *, 2> suspects;
   auto suspectAuthor = [&](TextRange range) {
     if (std::optional<size_t> change = trial.map.findWriter(range.begin))
@@ -82,9 +110,10 @@ void Comparison::blame(unsigned oldUnit, const Finding &finding) {
   suspectAuthor(finding.range);
   for (const Note &note : finding.notes)
     suspectAuthor(note.range);
-  trial.regressions.push_back(
-      {oldUnit, describe(finding),
-       suspects.size() == 1 ? *suspects.begin() : nullptr});
+  Candidate *culprit = suspects.size() == 1 ? *suspects.begin() : nullptr;
+  if (suspects.empty() && newUnit)
+    culprit = getCalleeBlame().findCulprit(*newUnit, finding);
+  trial.regressions.push_back({oldUnit, describe(finding), culprit});
 }
 
 void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
@@ -118,7 +147,7 @@ void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
                    (fault.code == Code::LeakOnPath &&
                     oldFaults.extract({Code::MissingDealloc, place}));
       if (!isOld)
-        blame(oldUnit, fault);
+        blame(oldUnit, fault, unit);
     }
   }
   for (auto [risk, count] : newDoubts)
@@ -126,7 +155,8 @@ void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
       trial.regressions.push_back(
           {oldUnit,
            ("it might cause " + risk + ", which the analysis cannot rule out")
-               .str()});
+               .str(),
+           getCalleeBlame().findCulprit(newUnits.back())});
 }
 
 void Comparison::compareFiles() {
@@ -162,7 +192,8 @@ void Comparison::checkProgress(Candidate &repair) {
          &repair});
 }
 
-Trial::Trial(const FileAnalysis &before, ArrayRef<Candidate *> candidates) {
+Trial::Trial(const FileAnalysis &before, ArrayRef<Candidate *> candidates,
+             const IsCancelled &isCancelled) {
   std::vector<std::pair<const TextEdit *, Candidate *>> sorted;
   for (Candidate *candidate : candidates)
     for (const TextEdit &edit : candidate->edits)
@@ -180,7 +211,10 @@ Trial::Trial(const FileAnalysis &before, ArrayRef<Candidate *> candidates) {
   map = EditMap(edits);
   after =
       std::make_unique<FileAnalysis>(before.source.withEdits(edits), before);
-  after->run();
+  if (!after->run(isCancelled)) {
+    regressions.push_back({0, cancelledCheck.str()});
+    return;
+  }
   Comparison comparison(before, *this, authors);
   comparison.compareFiles();
   for (Candidate *candidate : candidates)

@@ -8,12 +8,14 @@
 
 namespace memlint {
 
+constexpr llvm::StringLiteral cancelledCheck = "its check was cancelled";
+
 /// A fault, a skipped analysis or a doubt that the edits have brought in.
 struct Regression {
   /// In the file before the edits.
   unsigned unit = 0;
   std::string reason;
-  /// Set if the finding and its notes point at the text of just one candidate.
+  /// Set if the finding points at the text or the callee of just one candidate.
   Candidate *culprit = nullptr;
 };
 
@@ -21,7 +23,9 @@ struct Regression {
 /// comments play no part: a fault is a fault even if nobody is to be told.
 struct Trial {
   /// `before` must be finished, and the candidates' edits must not overlap.
-  Trial(const FileAnalysis &before, llvm::ArrayRef<Candidate *> candidates);
+  /// A trial that is cancelled has a regression, so it never passes.
+  Trial(const FileAnalysis &before, llvm::ArrayRef<Candidate *> candidates,
+        const IsCancelled &isCancelled = {});
 
   std::unique_ptr<FileAnalysis> after;
   EditMap map;

@@ -1,5 +1,6 @@
 #include "analyses/fixes/edit/Editor.h"
 
+#include "analyses/fixes/edit/NameIndex.h"
 #include "analyses/parse/Differences.h"
 #include "analyses/syntax/OpText.h"
 #include "mlir/Support/DebugStringHelper.h"
@@ -22,10 +23,6 @@ Lines wrapInBraces(StringRef head, const Lines &body) {
 
 llvm::Error refuse(const Twine &reason) {
   return llvm::createStringError(reason);
-}
-
-static bool isNameCharacter(char c) {
-  return llvm::isAlnum(c) || StringRef("_$.-").contains(c);
 }
 
 void Editor::clear() {
@@ -83,32 +80,28 @@ std::string Editor::getAttributes(Operation *op) {
   return entries.empty() ? "" : " {" + llvm::join(entries, ", ") + "}";
 }
 
+NameIndex &Editor::getNames() {
+  if (!context.names)
+    context.names = std::make_shared<NameIndex>(unit);
+  return *context.names;
+}
+
 std::string Editor::reserveName(StringRef prefix, Value value) {
   std::string base = prefix.str();
   if (value) {
     base += (prefix.size() > 1 ? "_" : "") + getName(value).substr(1);
     llvm::replace(base, '#', '_');
   }
-  std::string name = base;
-  for (unsigned suffix = 0;
-       context.reservedValueNames.contains(name) || text.contains(name);
-       ++suffix)
-    name = base + "_" + std::to_string(suffix);
-  context.reservedValueNames.insert(name);
-  return name;
+  return getNames().reserve(base);
 }
 
 bool Editor::wouldClash(Value value, Operation *op) {
   Operation *parent = op->getParentOp();
-  StringRef scope = text.take_front(
-      parent == facts.getRoot() ? text.size() : getRange(parent).end);
-  std::string name = getName(value);
-  size_t mentions = 0;
-  for (size_t at = scope.find(name, getRange(op).begin); at != StringRef::npos;
-       at = scope.find(name, at + 1))
-    mentions += Lexer(scope, at).next().text.size() <= name.size() &&
-                unit.getTree().isValueAt(at);
-  return mentions > 1 + unit.getUseRanges(value).size();
+  TextRange scope = {getRange(op).begin, parent == facts.getRoot()
+                                             ? Offset(text.size())
+                                             : getRange(parent).end};
+  return getNames().countValues(getName(value), scope) >
+         1 + unit.getUseRanges(value).size();
 }
 
 void Editor::rewrite(Operation *op, std::string replacement) {
@@ -228,15 +221,32 @@ void Editor::insertInBranch(Region &region, const Lines &lines) {
   replace({at, at}, body);
 }
 
+/// Null unless the edge can be edited.
+const syntax::Statement *Editor::getBranch(Operation *terminator,
+                                           unsigned successor) {
+  const syntax::Statement *statement = unit.getStatement(terminator);
+  if (terminator->getName().getDialectNamespace() == "cf" && statement &&
+      text[statement->name.begin] != '"' &&
+      successor < statement->successors.size())
+    return statement;
+  failure = "the free belongs on an edge of " + quote(terminator);
+  return nullptr;
+}
+
+StringRef Editor::redirectEdge(Operation *terminator, unsigned successor,
+                               std::string label) {
+  const syntax::Statement *statement = getBranch(terminator, successor);
+  if (!statement)
+    return "";
+  replace(statement->successors[successor], std::move(label));
+  return statement->successors[successor].slice(text);
+}
+
 void Editor::splitEdge(Operation *terminator, unsigned successor,
                        const Lines &lines) {
-  const syntax::Statement *statement = unit.getStatement(terminator);
-  if (terminator->getName().getDialectNamespace() != "cf" || !statement ||
-      text[statement->name.begin] == '"' ||
-      successor >= statement->successors.size()) {
-    failure = "the free belongs on an edge of " + quote(terminator);
+  const syntax::Statement *statement = getBranch(terminator, successor);
+  if (!statement)
     return;
-  }
   syntax::OpText branch(unit.getTree(), *statement);
   size_t target = branch.findAt(statement->successors[successor].begin);
   bool hasOperands = branch[target + 1].is(TokenKind::LeftParen);
@@ -247,14 +257,23 @@ void Editor::splitEdge(Operation *terminator, unsigned successor,
   Lines body = lines;
   body.push_back(("cf.br " + edge.slice(text)).str());
   replace(edge, label);
+  insertBlock(terminator, label, body);
+}
+
+void Editor::insertBlock(Operation *terminator, StringRef head,
+                         const Lines &lines) {
+  const syntax::Statement *statement = getBranch(terminator, 0);
+  if (!statement)
+    return;
+  std::string label = head.str() + ":";
   Offset after = statement->range.end;
   std::string indent = getIndentOfLine(statement->range.begin);
   StringRef outdent = StringRef(indent).drop_back(
       std::min<size_t>(indent.size(), indent.ends_with("\t") ? 1 : 2));
   if (std::optional<Offset> next = getNextLine(after, true))
-    replace({*next, *next}, join({label + ":"}, outdent) + join(body, indent));
+    replace({*next, *next}, join({label}, outdent) + join(lines, indent));
   else
-    replace({after, after}, " " + label + ": " + llvm::join(body, " "));
+    replace({after, after}, " " + label + " " + llvm::join(lines, " "));
 }
 
 void Editor::rewriteDealloc(Operation *op, const DenseSet<Value> &dropped) {

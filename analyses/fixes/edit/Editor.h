@@ -74,6 +74,13 @@ public:
   /// Sends one of the terminator's edges through a new block with these lines.
   void splitEdge(mlir::Operation *terminator, unsigned successor,
                  const Lines &lines);
+  /// Sends the edge to another label, with the operands that it has. Returns
+  /// the old label.
+  llvm::StringRef redirectEdge(mlir::Operation *terminator, unsigned successor,
+                               std::string label);
+  /// A new block after the terminator's. `head` is its label and arguments.
+  void insertBlock(mlir::Operation *terminator, llvm::StringRef head,
+                   const Lines &lines);
 
   void clear();
   bool isEmpty() const {
@@ -82,7 +89,10 @@ public:
   llvm::Expected<std::vector<TextEdit>> finish();
 
 private:
+  NameIndex &getNames();
   TextRange getRange(mlir::Operation *op);
+  const syntax::Statement *getBranch(mlir::Operation *terminator,
+                                     unsigned successor);
   Offset getLineStart(Offset offset) const;
   std::optional<llvm::StringRef> getIndent(Offset offset) const;
   std::string getIndentOfLine(Offset offset) const;

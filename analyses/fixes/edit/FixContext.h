@@ -5,14 +5,15 @@
 
 #include "analyses/parse/MlirRelease.h"
 #include "analyses/placing/MemoryPlan.h"
-#include "llvm/ADT/StringSet.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 
 namespace memlint {
 
 class FileView;
+class NameIndex;
 
 struct FixOptions {
   PlanOptions plan;
@@ -53,9 +54,9 @@ struct FixContext {
   /// Returns `base`, or else `base_0`, `base_1`, ...: a name that the symbol
   /// table lacks and that no earlier call returned.
   std::function<std::string(llvm::StringRef base)> reserveSymbol;
-  /// SSA names that the edits built so far define, so that proposals for one
-  /// unit can be applied together.
-  llvm::StringSet<> reservedValueNames;
+  /// Made when it is first needed. It has the names that the edits built so far
+  /// define, so that proposals for one unit can be applied together.
+  std::shared_ptr<NameIndex> names;
 };
 
 } // namespace memlint

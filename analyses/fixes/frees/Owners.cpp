@@ -9,7 +9,8 @@ using namespace mlir;
 namespace memlint {
 
 Owners::Owners(const BufferFacts &facts)
-    : facts(facts), ownersOfBuffers(facts.aliases.getBuffers().size()) {
+    : facts(facts), ownersOfBuffers(facts.aliases.getBuffers().size()),
+      mentions(facts, *this) {
   DenseSet<Value> seen;
   for (Operation *op : facts.timeline.getOps())
     for (const Effect &effect : facts.model.getEffects(op))
@@ -56,6 +57,8 @@ void Owners::add(Value value) {
   if (!op && block->isEntryBlock())
     op = block->getParentOp();
   Value takenOver = findTakenOver(value);
+  if (takenOver)
+    takenOverValues.insert(takenOver);
   auto isInScope = [&](Value other) {
     if (takenOver && facts.model.stripViews(other) == takenOver)
       return false;
@@ -132,17 +135,38 @@ SmallVector<const Buffer *> Owners::getFamily(ArrayRef<const Buffer *> buffers,
   return sorted;
 }
 
-SmallVector<const Buffer *>
-Owners::getInvolved(ArrayRef<const Buffer *> buffers) const {
-  SmallVector<const Buffer *> involved = getFamily(buffers, true);
-  DenseSet<Value> seen;
-  for (const Owner *owner : getOwners(involved))
+const Buffer *Owners::findPresumedSource(Value lender) const {
+  auto isNew = [&](Value value) { return !presumedByLender.contains(value); };
+  const Buffer *presumed = nullptr;
+  for (Value source : facts.aliases.getSources(lender, isNew)) {
+    const Buffer *buffer = facts.aliases.findBuffer(source);
+    presumed = buffer && buffer->reach.presumption.op
+                   ? buffer
+                   : presumedByLender.lookup(source);
+    if (presumed)
+      break;
+  }
+  return presumedByLender[lender] = presumed;
+}
+
+const Buffer *Owners::findPresumed(const Buffer &buffer) const {
+  if (auto found = presumedByBuffer.find(&buffer);
+      found != presumedByBuffer.end())
+    return found->second;
+  SmallVector<const Buffer *> family = getFamily(&buffer, true);
+  const Buffer *presumed = nullptr;
+  for (const Buffer *member : family)
+    if (!presumed && member->reach.presumption.op)
+      presumed = member;
+  for (const Owner *owner : getOwners(family))
     for (Value lender : owner->lenders)
-      for (Value source : facts.aliases.getSources(
-               lender, [&](Value next) { return seen.insert(next).second; }))
-        if (const Buffer *buffer = facts.aliases.findBuffer(source))
-          involved.push_back(buffer);
-  return involved;
+      if (!presumed)
+        presumed = findPresumedSource(lender);
+  // Only heap buffers are in the families of those in their own.
+  if (buffer.storage == Storage::Heap)
+    for (const Buffer *member : family)
+      presumedByBuffer[member] = presumed;
+  return presumed;
 }
 
 SmallVector<const Owner *>

@@ -8,7 +8,7 @@
 #ifndef MEMLINT_ANALYSES_FIXES_FREES_OWNERS_H
 #define MEMLINT_ANALYSES_FIXES_FREES_OWNERS_H
 
-#include "analyses/symbolic/BufferFacts.h"
+#include "analyses/fixes/frees/Mentions.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -28,15 +28,16 @@ struct Owner {
 class Owners {
 public:
   explicit Owners(const BufferFacts &facts);
+  Owners(const Owners &) = delete;
 
   /// The heap buffers that share an owner with these, directly or not; if
   /// `followsFrees`, also those that share a free.
   llvm::SmallVector<const Buffer *>
   getFamily(llvm::ArrayRef<const Buffer *> buffers, bool followsFrees) const;
 
-  /// The buffers that new frees of these may free, or be compared with.
-  llvm::SmallVector<const Buffer *>
-  getInvolved(llvm::ArrayRef<const Buffer *> buffers) const;
+  /// A buffer that new frees of this one may free, or be compared with, and
+  /// that is only presumed to be ours to free; or null.
+  const Buffer *findPresumed(const Buffer &buffer) const;
 
   /// Every owner of the buffers, each once.
   llvm::SmallVector<const Owner *>
@@ -52,18 +53,28 @@ public:
   /// If the value is carried by a loop that frees it on every iteration: the
   /// initial buffer, which the loop takes over. Otherwise null.
   mlir::Value findTakenOver(mlir::Value value) const;
+  bool isTakenOver(mlir::Value value) const {
+    return takenOverValues.contains(value);
+  }
 
   const Owner *find(mlir::Value value) const;
   mlir::DominanceInfo &getDominance() const { return dominance; }
+  MentionFinder &getMentions() const { return mentions; }
 
 private:
   void add(mlir::Value value);
+  const Buffer *findPresumedSource(mlir::Value lender) const;
 
   const BufferFacts &facts;
   mutable mlir::DominanceInfo dominance;
   llvm::MapVector<mlir::Value, Owner> owners;
   /// By buffer id.
   std::vector<llvm::SmallVector<mlir::Value, 1>> ownersOfBuffers;
+  llvm::DenseSet<mlir::Value> takenOverValues;
+  mutable MentionFinder mentions;
+  /// Earlier answers, which keep a long chain of lenders linear.
+  mutable llvm::DenseMap<const Buffer *, const Buffer *> presumedByBuffer;
+  mutable llvm::DenseMap<mlir::Value, const Buffer *> presumedByLender;
 };
 
 } // namespace memlint

@@ -3,7 +3,6 @@
 #include "analyses/fixes/frees/GuardedFree.h"
 #include "analyses/model/CallSummary.h"
 #include "analyses/model/Forwarding.h"
-#include "analyses/model/Waits.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 using namespace mlir;
@@ -11,20 +10,12 @@ using namespace mlir;
 namespace memlint {
 namespace {
 
-/// Code for edges between blocks. All owners share one new block per edge.
-using EdgeCode = llvm::MapVector<std::pair<Operation *, unsigned>, Lines>;
-
 struct Job : FreeWriter {
   /// Whether the frees that are there stay.
   bool keepsFrees;
   EdgeCode edges;
-};
-
-/// An op that names the owner's buffer, or that waits for one that does.
-struct Mention {
-  Operation *op;
-  /// Null for a wait.
-  Value alias;
+  /// How many it has written.
+  size_t freeCount = 0;
 };
 
 /// Frees one owner's buffer on each way out of the part of its region where it
@@ -32,33 +23,29 @@ struct Mention {
 class Releaser {
 public:
   Releaser(Job &job, const Owner &owner)
-      : job(job), facts(job.editor.facts), owner(owner),
-        home(Value(owner.value).getParentBlock()) {}
+      : job(job), facts(job.editor.facts), finder(job.owners.getMentions()),
+        owner(owner), home(Value(owner.value).getParentBlock()) {}
 
   llvm::Error run();
 
 private:
-  bool isStillOurs(Value alias) const;
-  bool handsOn(const Mention &mention) const;
   bool addFree(const Mention &mention, Handover &handover) const;
   llvm::Error findMentions();
-  llvm::Error addMention(Operation *user, Value alias);
-  bool isFree(const Mention &mention) const {
-    return mention.alias &&
-           facts.model.hasEffect(mention.op, Effect::Free, mention.alias);
-  }
+  bool isFree(const Mention &mention) const { return finder.isFree(mention); }
+  bool isPassedOn(Block *block, Value value) const;
   llvm::Error releaseIn(Block *block, ArrayRef<Mention> mentions);
   llvm::Error releaseInBranches(Operation *branch, ArrayRef<Mention> mentions);
   llvm::Error releaseOnEdges(Block *block);
-  llvm::Expected<Lines> write(const Handover &handover) {
-    return writeGuardedFree(job, owner, handover);
-  }
+  llvm::Error releaseOnEdge(BlockEdge edge, const Handover &handover);
+  llvm::Expected<Lines> write(const Handover &handover);
 
   Job &job;
   const BufferFacts &facts;
+  MentionFinder &finder;
   const Owner &owner;
   Block *home;
-  DenseSet<Value> aliases;
+  /// The free without a guard, once an edge has it.
+  std::optional<unsigned> plainFree;
   /// The blocks of the owner's region in which it is live.
   llvm::MapVector<Block *, SmallVector<Mention>> live;
 };
@@ -69,23 +56,18 @@ static llvm::Error refuseFrees() {
   return refuse("its frees are too intricate to add to");
 }
 
-/// An alias outside the owner's scope belongs to whoever received it.
-bool Releaser::isStillOurs(Value alias) const {
-  Block *block = alias.getParentBlock();
-  if (!home->getParent()->isAncestor(block->getParent()) ||
-      job.owners.findTakenOver(alias) == owner.value)
-    return false;
-  return isa<OpResult>(alias) || block->getParent() != home->getParent() ||
-         job.owners.getDominance().properlyDominates(home, block);
+llvm::Expected<Lines> Releaser::write(const Handover &handover) {
+  llvm::Expected<Lines> lines = writeGuardedFree(job, owner, handover);
+  if (lines && !lines->empty())
+    ++job.freeCount;
+  return lines;
 }
 
-bool Releaser::handsOn(const Mention &mention) const {
-  return llvm::any_of(
-      facts.model.getEffects(mention.op), [&](const Effect &effect) {
-        return effect.kind == Effect::Return ||
-               (effect.kind == Effect::Forward &&
-                effect.source == mention.alias && !isStillOurs(effect.value));
-      });
+/// Whether the value is an alias that the block's terminator takes.
+bool Releaser::isPassedOn(Block *block, Value value) const {
+  return llvm::any_of(live.find(block)->second, [&](const Mention &mention) {
+    return mention.op == &block->back() && mention.alias == value;
+  });
 }
 
 /// Returns false if it is not plain when the op frees the buffer.
@@ -110,51 +92,15 @@ bool Releaser::addFree(const Mention &mention, Handover &handover) const {
   return true;
 }
 
-llvm::Error Releaser::addMention(Operation *user, Value alias) {
-  if (facts.model.hasEffect(user, Effect::Capture, alias))
-    return refuse(quote(user) + " may keep it" +
-                  (user->isRegistered() || facts.model.isDeclared(user)
-                       ? ""
-                       : "; " + adviseDeclaring(quote(user))));
-  for (const Effect &effect : facts.model.getEffects(user))
-    if (effect.kind == Effect::Put && effect.source == alias &&
-        !facts.model.isScratch(effect.value) &&
-        !job.owners.getDominance().dominates(
-            home, Value(effect.value).getParentBlock()))
-      return refuse("it is stored in a memref that outlives its name");
-
-  Region &region = *home->getParent();
-  live[region.findAncestorOpInRegion(*user)->getBlock()].push_back(
-      {user, alias});
-  UseEnd end = findEndOfUse(facts.timeline, facts.model, user, alias, region);
-  if (!end.starter)
-    return llvm::Error::success();
-  const Loop *loop = facts.timeline.getLoop(home);
-  if (!end.isWithinUnit() ||
-      !job.owners.getDominance().dominates(home, end.op->getBlock()) ||
-      (loop && !loop->span.contains(facts.timeline.getSpan(end.op).begin)))
-    return refuse("there is no telling when " + quote(end.starter) +
-                  " is done with it");
-  live[end.op->getBlock()].push_back({end.op, {}});
-  return llvm::Error::success();
-}
-
 llvm::Error Releaser::findMentions() {
-  Region *region = home->getParent();
+  Mentions found = finder.find(owner, job.keepsFrees);
+  if (!found.refusal.empty())
+    return refuse(found.refusal);
   live[home];
-  SmallVector<Value> names = job.owners.getTwins(owner).later;
-  names.insert(names.begin(), owner.value);
-  for (Value alias : facts.aliases.getAliases(
-           names, [&](Value next) { return isStillOurs(next); })) {
-    aliases.insert(alias);
-    // A receiver compares its address with ours, so ours must be current.
-    if (isa<BlockArgument>(alias) && alias.getParentRegion() == region)
-      live[alias.getParentBlock()];
-    for (Operation *user : getUsersAndHolder(facts.model, alias))
-      if (facts.timeline.isReachable(user) &&
-          (job.keepsFrees || !isFree({user, alias})))
-        if (llvm::Error error = addMention(user, alias))
-          return error;
+  for (const Mention &mention : found.list) {
+    SmallVector<Mention> &ofBlock = live[mention.block];
+    if (mention.op)
+      ofBlock.push_back(mention);
   }
   for (size_t next = 1; next != live.size(); ++next)
     for (Block *earlier : (live.begin() + next)->first->getPredecessors())
@@ -204,7 +150,8 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
                block->getParent() != home->getParent() &&
                block->mightHaveTerminator()) {
       return refuseFrees();
-    } else if (mention.alias && mention.op == end && handsOn(mention)) {
+    } else if (mention.alias && mention.op == end &&
+               finder.handsOn(owner.value, mention)) {
       handover.others.push_back(mention.alias);
     }
   }
@@ -227,6 +174,23 @@ llvm::Error Releaser::releaseIn(Block *block, ArrayRef<Mention> mentions) {
   return llvm::Error::success();
 }
 
+llvm::Error Releaser::releaseOnEdge(BlockEdge edge, const Handover &handover) {
+  if (plainFree && handover.others.empty()) {
+    ++job.freeCount;
+    job.edges.place(*plainFree, edge);
+    return llvm::Error::success();
+  }
+  llvm::Expected<Lines> lines = write(handover);
+  if (!lines || lines->empty())
+    return lines.takeError();
+  bool isPlain = lines->size() == 1 && handover.others.empty();
+  unsigned piece = job.edges.addPiece(std::move(*lines));
+  if (isPlain)
+    plainFree = piece;
+  job.edges.place(piece, edge);
+  return llvm::Error::success();
+}
+
 /// For a block whose successors differ in what becomes of the buffer.
 llvm::Error Releaser::releaseOnEdges(Block *block) {
   for (const Mention &mention : live[block])
@@ -244,13 +208,10 @@ llvm::Error Releaser::releaseOnEdges(Block *block) {
     if (branch)
       for (Value passed :
            branch.getSuccessorOperands(index).getForwardedOperands())
-        if (aliases.contains(passed))
+        if (isPassedOn(block, passed))
           handover.others.push_back(passed);
-    llvm::Expected<Lines> lines = write(handover);
-    if (!lines)
-      return lines.takeError();
-    if (!lines->empty())
-      llvm::append_range(job.edges[{last, index}], *lines);
+    if (llvm::Error error = releaseOnEdge({last, index}, handover))
+      return error;
   }
   return llvm::Error::success();
 }
@@ -262,19 +223,19 @@ llvm::Error Releaser::run() {
     bool staysLive = llvm::any_of(block->getSuccessors(), [&](Block *next) {
       return next != home && live.contains(next);
     });
-    bool isPassedOn =
-        block->getNumSuccessors() > 1 &&
-        llvm::any_of(block->back().getOperands(),
-                     [&](Value value) { return aliases.contains(value); });
-    if (llvm::Error error = staysLive || isPassedOn
-                                ? releaseOnEdges(block)
-                                : releaseIn(block, mentions))
+    bool isForked = block->getNumSuccessors() > 1 &&
+                    llvm::any_of(block->back().getOperands(), [&](Value value) {
+                      return isPassedOn(block, value);
+                    });
+    if (llvm::Error error = staysLive || isForked ? releaseOnEdges(block)
+                                                  : releaseIn(block, mentions))
       return error;
   }
   return llvm::Error::success();
 }
 
-static llvm::Error release(Job job, ArrayRef<const Buffer *> family) {
+/// Leaves the code for edges in the job.
+static llvm::Error release(Job &job, ArrayRef<const Buffer *> family) {
   // Its edges are then those of a switch, and only one of them is real.
   if (Operation *suspension = job.editor.facts.model.getSuspension();
       suspension && suspension->getNumSuccessors() == 0)
@@ -282,22 +243,20 @@ static llvm::Error release(Job job, ArrayRef<const Buffer *> family) {
   for (const Owner *owner : job.owners.getOwners(family))
     if (llvm::Error error = Releaser(job, *owner).run())
       return error;
-  for (auto &[edge, lines] : job.edges) {
-    auto [terminator, index] = edge;
-    Block *next = terminator->getSuccessor(index);
-    if (next->getSinglePredecessor())
-      job.editor.insertBefore(&next->front(), lines);
-    else
-      job.editor.splitEdge(terminator, index, lines);
-  }
   return llvm::Error::success();
 }
 
+static llvm::Error finishAdding(Job &job) {
+  job.edges.write(job.editor);
+  return job.editor.isEmpty() ? refuseFrees() : llvm::Error::success();
+}
+
 llvm::Error addMissingFrees(Editor &editor, const Owners &owners,
-                            ArrayRef<const Buffer *> family) {
-  if (llvm::Error error = release({{editor, owners}, true}, family))
+                            ArrayRef<const Buffer *> buffers) {
+  Job job{{editor, owners}, true};
+  if (llvm::Error error = release(job, buffers))
     return error;
-  return editor.isEmpty() ? refuseFrees() : llvm::Error::success();
+  return finishAdding(job);
 }
 
 static bool freesArgument(const BufferFacts &facts, const Buffer &argument) {
@@ -311,10 +270,10 @@ static bool freesArgument(const BufferFacts &facts, const Buffer &argument) {
                       });
 }
 
-llvm::Error replaceFrees(Editor &editor, const Owners &owners,
-                         const Buffer &buffer) {
+static llvm::Error releaseAfresh(Job &job, const Buffer &buffer) {
+  Editor &editor = job.editor;
   const BufferFacts &facts = editor.facts;
-  SmallVector<const Buffer *> family = owners.getFamily(&buffer, true);
+  SmallVector<const Buffer *> family = job.owners.getFamily(&buffer, true);
   llvm::SetVector<const Group *> groups;
   for (const Buffer *member : family)
     groups.insert(&facts.aliases.getGroup(*member));
@@ -327,7 +286,6 @@ llvm::Error replaceFrees(Editor &editor, const Owners &owners,
           "it is freed before some returns only, which its callers may "
           "know of");
 
-  Job job{{editor, owners}, false};
   for (const Group *group : groups) {
     for (const Buffer *member : group->buffers)
       if (member->storage == Storage::Foreign ||
@@ -342,7 +300,65 @@ llvm::Error replaceFrees(Editor &editor, const Owners &owners,
     if (family.size() == 1 && !group->frees.empty())
       job.loc = editor.getLoc(group->frees.back()->op);
   }
-  return release(std::move(job), family);
+  return release(job, family);
+}
+
+llvm::Error replaceFrees(Editor &editor, const Owners &owners,
+                         const Buffer &buffer) {
+  Job job{{editor, owners}, false};
+  if (llvm::Error error = releaseAfresh(job, buffer))
+    return error;
+  job.edges.write(editor);
+  return llvm::Error::success();
+}
+
+static bool hasFree(ArrayRef<const Buffer *> family) {
+  return llvm::any_of(family,
+                      [](const Buffer *buffer) { return buffer->reach.free; });
+}
+
+/// Whether the frees that `adding` has written are many, and at most half as
+/// many would do if those that are there could move up.
+static bool isBetterReplaced(const Job &adding,
+                             ArrayRef<const Buffer *> family) {
+  const BufferFacts &facts = adding.editor.facts;
+  // A free that is right where it stands moves only if nothing can notice.
+  auto mayMove = [&](const Buffer *buffer) {
+    return !facts.getVerdict(*buffer).hasError && !buffer->reach.stored &&
+           !facts.findUntimedUse(*buffer) && !buffer->isAddressObserved() &&
+           facts.aliases.getGroup(*buffer).buffers.size() == 1;
+  };
+  if (adding.freeCount <= maxSeparateFrees || !hasFree(family) ||
+      !llvm::all_of(family, mayMove))
+    return false;
+  Editor scratch(adding.editor.analysis, adding.editor.context);
+  Job replacing{{scratch, adding.owners}, false};
+  return !llvm::errorToBool(releaseAfresh(replacing, *family.front())) &&
+         2 * replacing.freeCount <= adding.freeCount;
+}
+
+llvm::Error freeFamily(Editor &editor, const Owners &owners,
+                       ArrayRef<const Buffer *> family) {
+  Job job{{editor, owners}, true};
+  llvm::Error error = release(job, family);
+  if (!error && !isBetterReplaced(job, family)) {
+    error = finishAdding(job);
+    if (!error)
+      return error;
+  }
+  if (!hasFree(family))
+    return error;
+  llvm::consumeError(std::move(error));
+  editor.clear();
+  return replaceFrees(editor, owners, *family.front());
+}
+
+std::vector<BlockEdge> findSplitEdges(Editor &editor, const Owners &owners,
+                                      ArrayRef<const Buffer *> family) {
+  Job job{{editor, owners}, true};
+  if (llvm::errorToBool(release(job, family)) || isBetterReplaced(job, family))
+    return {};
+  return job.edges.getSplitEdges();
 }
 
 } // namespace memlint

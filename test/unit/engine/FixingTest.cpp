@@ -68,7 +68,7 @@ protected:
   std::string text;
   std::optional<FileAnalysis> file;
   std::vector<Candidate> candidates;
-  std::set<UnitKey> unitsTried;
+  std::multiset<UnitKey> unitsTried;
 
 private:
   void onBegin(UnitKey key) override { unitsTried.insert(key); }
@@ -147,7 +147,55 @@ TEST_F(Validation, FindsTheBadOnesOfManyInAFewTrials) {
   for (int index = 0; index < 200; ++index)
     EXPECT_EQ(candidates[index].refusal.empty(),
               index % 10 != 3 && index != 77);
-  EXPECT_LT(unitsTried.size(), 20U);
+  EXPECT_LT(std::set(unitsTried.begin(), unitsTried.end()).size(), 20U);
+}
+
+TEST_F(Validation, FindsTheCalleesThatHarmACallerInAFewTrials) {
+  auto getMark = [](int index, const char *which) {
+    return "// " + std::to_string(index) + which + "\n";
+  };
+  std::string callees, body;
+  for (int index = 0; index < 60; ++index) {
+    std::string number = std::to_string(index), buffer = "%b" + number;
+    callees += function("leaf" + number,
+                        getMark(index, "first") + getMark(index, "second")) +
+               function("g" + number, call("leaf" + number, "%p"));
+    body += buffer + " = memref.alloc() : memref<4xf32>\n" +
+            call("g" + number, buffer) + "memref.dealloc " + buffer +
+            " : memref<4xf32>\n";
+  }
+  start(callees + function("f", body));
+  // The harmless ones change what their callers are told, too.
+  const std::string read =
+      "memref.copy %p, %p : memref<4xf32> to memref<4xf32>\n";
+  for (int index = 0; index < 60; ++index) {
+    replace(getMark(index, "first"), read);
+    replace(getMark(index, "second"), index % 2 ? releaseArgument : read);
+  }
+
+  validateEach(*file, candidates);
+  for (int index = 0; index < 120; ++index)
+    if (index % 4 == 3)
+      EXPECT_THAT(candidates[index].refusal,
+                  HasSubstr("%b" + std::to_string(index / 2) + " "));
+    else
+      EXPECT_EQ(candidates[index].refusal, "");
+  EXPECT_LT(unitsTried.count(file->source.getUnits().back().key), 12U);
+}
+
+TEST_F(Validation, RefusesWhatItHadNoTimeToCheck) {
+  start(function("f", "  // one\n") + function("g", "  // two\n"));
+  for (int allowedPolls : {0, 1}) {
+    candidates.clear();
+    replace("one", "1");
+    replace("two", "2");
+    Round round =
+        validateTogether(*file, candidates, [&] { return --allowedPolls < 0; });
+    EXPECT_THAT(round.applied, IsEmpty());
+    for (const Candidate &candidate : candidates)
+      EXPECT_THAT(candidate.refusal, HasSubstr("cancelled"));
+    EXPECT_THAT(unitsTried, IsEmpty());
+  }
 }
 
 TEST_F(Validation, AppliesOnlyOneOfTwoThatClash) {
