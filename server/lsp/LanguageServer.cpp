@@ -3,6 +3,7 @@
 #include "server/lsp/Session.h"
 #include "server/lsp/Workspace.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LSP/Logging.h"
 
 #include <unistd.h>
@@ -29,6 +30,9 @@ int runLanguageServer(const mlir::DialectRegistry &registry,
                            std::bind_front(lsp::serveJobs, setup));
   lsp::Session session(client, scheduler, preferences);
   lsp::MessageReader reader(options.isDelimited);
+  if (sys::fs::file_status input;
+      !sys::fs::status(STDIN_FILENO, input) && sys::fs::is_regular_file(input))
+    scheduler.answerEverything();
 
   // This process has one thread, which makes it safe to fork at any time.
   for (bool hasInput = true; hasInput; scheduler.advance()) {
@@ -54,8 +58,8 @@ int runLanguageServer(const mlir::DialectRegistry &registry,
         scheduler.finishJobs();
     }
   }
-  // The input may have been a file, whose author still wants the answers.
-  scheduler.finishJobs(/*dropsSearches=*/true);
+  // The editor is gone, or else a script still wants its last answers.
+  scheduler.wrapUp(Supervisor::Seconds(2));
   return session.isShutDown() ? 0 : 1;
 }
 

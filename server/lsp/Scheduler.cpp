@@ -1,6 +1,5 @@
 #include "server/lsp/Scheduler.h"
 
-#include "server/lsp/protocol/Messages.h"
 #include "llvm/Support/LSP/Logging.h"
 
 using namespace llvm;
@@ -17,17 +16,18 @@ static bool isLenses(const Job &job) {
 }
 
 static Supervisor::Body bindRole(const Scheduler::Serve &serve,
-                                 bool maySearch) {
+                                 WorkerRole role) {
   return [=](Channel &channel, Monitor &monitor) {
-    serve(channel, monitor, maySearch);
+    serve(channel, monitor, role);
   };
 }
 
 Scheduler::Scheduler(Client &client, const Preferences &preferences,
                      const Serve &serve)
     : client(client), preferences(preferences),
-      main{Supervisor(bindRole(serve, false), quarantine)},
-      search{Supervisor(bindRole(serve, true), quarantine)} {}
+      main{Supervisor(bindRole(serve, WorkerRole::Quick), quarantine)},
+      slow{Supervisor(bindRole(serve, WorkerRole::Slow), quarantine)},
+      search{Supervisor(bindRole(serve, WorkerRole::Search), quarantine)} {}
 
 void Scheduler::addRequest(const Method &method, json::Value id,
                            json::Value params, std::shared_ptr<OpenFile> file,
@@ -76,6 +76,11 @@ void Scheduler::dropStaleJobs(const OpenFile &file) {
             (onEdit == OnEdit::Guard && !preferences.client.versionsEdits));
   };
   drop(main, isStale, ErrorCode::ContentModified, "the file has changed");
+  // No editor would take its edits, so it would only hold up the next job.
+  auto isFutile = [&](const Job &job) {
+    return isOfFile(job) && job.method->onEdit != OnEdit::Finish;
+  };
+  drop(slow, isFutile, ErrorCode::ContentModified, "the file has changed");
   drop(search, isOfFile, ErrorCode::ContentModified, "the file has changed");
 }
 
@@ -88,7 +93,7 @@ void Scheduler::cancelRequest(const json::Value &id) {
   if (search.isBusy && hasId(search.jobs.front()) &&
       search.jobs.front().method != &getCommandMethod())
     return search.supervisor.cancelJob();
-  for (Lane *lane : {&main, &search})
+  for (Lane *lane : getLanes())
     drop(*lane, hasId, ErrorCode::RequestCancelled,
          "the request was cancelled");
 }
@@ -106,8 +111,8 @@ void Scheduler::stopWorker(Lane &lane) {
 }
 
 void Scheduler::restartWorkers() {
-  stopWorker(main);
-  stopWorker(search);
+  for (Lane *lane : getLanes())
+    stopWorker(*lane);
   // A longer timeout or another plugin may let these units through.
   quarantine.clear();
   // Its start-up now overlaps the editor's. If it fails, the first job says so.
@@ -115,7 +120,7 @@ void Scheduler::restartWorkers() {
 }
 
 void Scheduler::advance() {
-  for (Lane *lane : {&main, &search}) {
+  for (Lane *lane : getLanes()) {
     while (true) {
       auto event = lane->supervisor.takeEvent();
       if (auto *message = std::get_if<Message>(&event))
@@ -134,20 +139,42 @@ void Scheduler::advance() {
     main.supervisor.cancelJob();
 }
 
-bool Scheduler::wait(int input) {
-  return Supervisor::wait({&main.supervisor, &search.supervisor}, input);
+bool Scheduler::wait(int input, Supervisor::Seconds limit) {
+  return Supervisor::wait(
+      {&main.supervisor, &slow.supervisor, &search.supervisor}, input, limit);
 }
 
-void Scheduler::finishJobs(bool dropsSearches) {
+void Scheduler::finishJobs() {
+  for (advance(); any_of(getLanes(), std::mem_fn(&Lane::isBusy)); advance())
+    wait();
+}
+
+void Scheduler::wrapUp(Supervisor::Seconds patience) {
+  using Seconds = Supervisor::Seconds;
+  // Enough for most of what a script sends just before it ends.
+  constexpr Seconds slowPatience(0.5);
+  const std::pair<Lane *, Seconds> limits[] = {
+      {&main, isPatient ? Supervisor::forever : patience},
+      {&slow, isPatient ? Supervisor::forever : slowPatience},
+      {&search, Seconds(0)}};
+  Monitor::Clock::time_point start = Monitor::Clock::now();
   while (true) {
     advance();
-    if (dropsSearches)
-      drop(
-          search, [](const Job &) { return true; }, ErrorCode::RequestCancelled,
-          "the server is shutting down");
-    if (!main.isBusy && !search.isBusy)
+    std::optional<Seconds> soonest;
+    for (auto [lane, limit] : limits) {
+      Seconds left = limit - (Monitor::Clock::now() - start);
+      if (all_of(lane->jobs, std::mem_fn(&Job::isAnswered)))
+        continue;
+      if (left.count() > 0)
+        soonest = std::min(left, soonest.value_or(left));
+      else
+        drop(
+            *lane, [](const Job &) { return true; },
+            ErrorCode::RequestCancelled, "the server is shutting down");
+    }
+    if (!soonest)
       return;
-    wait();
+    wait(/*input=*/-1, *soonest);
   }
 }
 
@@ -239,12 +266,11 @@ void Scheduler::handleMessage(Lane &lane, const Message &message) {
   }
   case MessageKind::Result:
     return succeed(finishJob(lane), message.payload);
-  case MessageKind::NeedsSearch: {
-    Job job = finishJob(lane);
-    if (job.version.editCount != job.file->getCurrent().editCount)
-      return fail(job, ErrorCode::ContentModified, "the file has changed");
-    return search.jobs.push_back(std::move(job));
-  }
+  case MessageKind::PassOn:
+    return passOn(finishJob(lane),
+                  message.header.getInteger("role") == int(WorkerRole::Search)
+                      ? search
+                      : slow);
   default:
     Job job = finishJob(lane);
     auto code = ErrorCode(message.header.getInteger("code").value_or(0));
@@ -254,6 +280,13 @@ void Scheduler::handleMessage(Lane &lane, const Message &message) {
       return lane.jobs.push_back(std::move(job));
     return fail(job, code, message.payload);
   }
+}
+
+void Scheduler::passOn(Job job, Lane &lane) {
+  bool isStale = job.version.editCount != job.file->getCurrent().editCount;
+  if (isStale && (&lane == &search || job.method->onEdit != OnEdit::Finish))
+    return fail(job, ErrorCode::ContentModified, "the file has changed");
+  lane.jobs.push_back(std::move(job));
 }
 
 void Scheduler::handleLoss(Lane &lane, const WorkerLoss &loss) {

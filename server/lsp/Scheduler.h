@@ -10,10 +10,12 @@
 #include "server/lsp/Client.h"
 #include "server/lsp/Methods.h"
 #include "server/lsp/OpenFile.h"
+#include "server/lsp/protocol/Messages.h"
 #include "server/lsp/protocol/Preferences.h"
 #include "server/lsp/protocol/Protocol.h"
 #include "server/worker/Supervisor.h"
 
+#include <array>
 #include <deque>
 #include <map>
 #include <memory>
@@ -37,8 +39,8 @@ struct Job {
 
 class Scheduler {
 public:
-  /// The body of a worker. Only the second worker runs exact searches.
-  using Serve = std::function<void(Channel &, Monitor &, bool maySearch)>;
+  /// The body of a worker.
+  using Serve = std::function<void(Channel &, Monitor &, WorkerRole)>;
 
   Scheduler(Client &client, const Preferences &preferences, const Serve &serve);
 
@@ -61,9 +63,15 @@ public:
   void advance();
   /// Sleeps until there may be something to do, and says whether `input` can be
   /// read.
-  bool wait(int input = -1);
+  bool wait(int input = -1, Supervisor::Seconds limit = Supervisor::forever);
   /// Waits until every job has its answer.
-  void finishJobs(bool dropsSearches = false);
+  void finishJobs();
+  /// Likewise, but cancels the searches, and what else is not done soon. The
+  /// quick worker's jobs get the time given.
+  void wrapUp(Supervisor::Seconds patience);
+  /// For input whose author will read the answers later: `wrapUp` then cancels
+  /// only searches.
+  void answerEverything() { isPatient = true; }
 
 private:
   struct LoadedFile {
@@ -82,6 +90,7 @@ private:
     std::unique_ptr<Progress> progress;
   };
 
+  std::array<Lane *, 3> getLanes() { return {&main, &slow, &search}; }
   void drop(Lane &lane, llvm::function_ref<bool(const Job &)> matches,
             ErrorCode code, llvm::StringRef reason);
   void stopWorker(Lane &lane);
@@ -89,6 +98,7 @@ private:
   void sendFile(Lane &lane, const Job &job);
   void closeForgottenFiles(Lane &lane);
   void handleMessage(Lane &lane, const Message &message);
+  void passOn(Job job, Lane &lane);
   void handleLoss(Lane &lane, const WorkerLoss &loss);
   Job finishJob(Lane &lane);
   void succeed(const Job &job, llvm::StringRef result);
@@ -99,7 +109,9 @@ private:
   const Preferences &preferences;
   Quarantine quarantine;
   Lane main;
+  Lane slow;
   Lane search;
+  bool isPatient = false;
 };
 
 } // namespace memlint::lsp

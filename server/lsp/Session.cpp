@@ -63,7 +63,7 @@ void Session::handleRequest(StringRef method, const json::Value &id,
     return refuse(ErrorCode::ServerNotInitialized,
                   "'initialize' must come first");
   if (method == "shutdown") {
-    scheduler.finishJobs(/*dropsSearches=*/true);
+    scheduler.wrapUp(Supervisor::forever);
     phase = Phase::ShutDown;
     return client.reply(id, nullptr);
   }

@@ -6,7 +6,6 @@
 #include "server/lsp/Transport.h"
 #include "server/lsp/handlers/Request.h"
 #include "server/lsp/handlers/SearchMemory.h"
-#include "server/lsp/protocol/Messages.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -17,12 +16,12 @@ namespace {
 class Workspace {
 public:
   Workspace(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
-            bool maySearch)
+            WorkerRole role)
       : preferences(setup.preferences), mlirVersion(setup.options.mlirVersion),
-        channel(channel), monitor(monitor) {
+        channel(channel), monitor(monitor), role(role) {
     loadDialects(setup);
     monitor.attach(*parser);
-    if (maySearch)
+    if (role == WorkerRole::Search)
       search.emplace(channel, monitor);
     warmUp();
   }
@@ -91,6 +90,9 @@ private:
   }
 
   void open(int64_t id, StringRef uri, std::string text) {
+    // The results for the functions that are the same are kept.
+    if (auto known = files.find(id); known != files.end())
+      return known->second->document.setSource(SourceFile(std::move(text)));
     Settings settings;
     applyOverrides(settings);
     files[id].reset(new WorkerFile{
@@ -138,13 +140,10 @@ private:
     // The JSON printer writes one character at a time.
     stream.SetBufferSize(4096);
     json::OStream out(stream);
-    Request request{out,
-                    preferences,
-                    *parser,
-                    [&] { return monitor.getCancelFlag().load(); },
-                    search ? &*search : nullptr,
-                    file,
-                    job.getInteger("version").value_or(0)};
+    Request request{out,     preferences,
+                    *parser, [&] { return monitor.getCancelFlag().load(); },
+                    role,    search ? &*search : nullptr,
+                    file,    job.getInteger("version").value_or(0)};
     Error failure = findMethod(*job.getString("method"))
                         ->handle(request, *job.get("params"));
     stream.flush();
@@ -152,10 +151,14 @@ private:
       return channel.send(
           makeMessage(MessageKind::Result, {}, std::move(result)));
 
-    bool needsSearch = failure.isA<NeedsSearch>();
+    failure = handleErrors(std::move(failure), [&](const NeedsWorker &needed) {
+      channel.send(makeMessage(MessageKind::PassOn,
+                               json::Object{{"role", int(needed.role)}}));
+    });
+    if (!failure)
+      return;
     json::Object error = encodeError(std::move(failure));
-    channel.send(makeMessage(needsSearch ? MessageKind::NeedsSearch
-                                         : MessageKind::Failure,
+    channel.send(makeMessage(MessageKind::Failure,
                              json::Object{{"code", *error.get("code")}},
                              error.getString("message")->str()));
   }
@@ -164,6 +167,7 @@ private:
   std::optional<MlirReleases> mlirVersion;
   Channel &channel;
   Monitor &monitor;
+  WorkerRole role;
   std::shared_ptr<Parser> parser;
   /// Waits for the first job, since only a job has a listener.
   std::string dialectProblem;
@@ -174,8 +178,8 @@ private:
 } // namespace
 
 void serveJobs(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
-               bool maySearch) {
-  Workspace workspace(setup, channel, monitor, maySearch);
+               WorkerRole role) {
+  Workspace workspace(setup, channel, monitor, role);
   while (std::optional<Message> message = channel.receive())
     workspace.handle(std::move(*message));
 }

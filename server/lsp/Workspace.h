@@ -5,8 +5,8 @@
 #define MEMLINT_SERVER_LSP_WORKSPACE_H
 
 #include "server/lsp/LanguageServer.h"
+#include "server/lsp/protocol/Messages.h"
 #include "server/lsp/protocol/Preferences.h"
-#include "server/worker/Channel.h"
 #include "server/worker/Monitor.h"
 
 namespace memlint::lsp {
@@ -20,7 +20,7 @@ struct WorkerSetup {
 
 /// Returns when the channel closes.
 void serveJobs(const WorkerSetup &setup, Channel &channel, Monitor &monitor,
-               bool maySearch);
+               WorkerRole role);
 
 } // namespace memlint::lsp
 

@@ -96,9 +96,9 @@ WorkerLoss Supervisor::handleLoss(bool isLate) {
   return loss;
 }
 
-bool Supervisor::wait(ArrayRef<Supervisor *> supervisors, int input) {
+bool Supervisor::wait(ArrayRef<Supervisor *> supervisors, int input,
+                      Seconds limit) {
   SmallVector<pollfd> requests = {{input, POLLIN, 0}};
-  int milliseconds = -1;
   for (Supervisor *supervisor : supervisors) {
     if (!supervisor->worker)
       continue;
@@ -106,12 +106,10 @@ bool Supervisor::wait(ArrayRef<Supervisor *> supervisors, int input) {
     requests.push_back({channel.getDescriptor(),
                         short(POLLIN | (channel.hasOutput() ? POLLOUT : 0)),
                         0});
-    if (supervisor->attempts) {
-      int left = std::ceil(
-          1000 * std::clamp(supervisor->getTimeLeft().count(), 0.0, 3600.0));
-      milliseconds = milliseconds < 0 ? left : std::min(milliseconds, left);
-    }
+    if (supervisor->attempts)
+      limit = std::min(limit, supervisor->getTimeLeft());
   }
+  int milliseconds = std::ceil(1000 * std::clamp(limit.count(), 0.0, 3600.0));
   ::poll(requests.data(), requests.size(), milliseconds);
   return requests.front().revents != 0;
 }

@@ -31,6 +31,7 @@ class Supervisor {
 public:
   using Seconds = std::chrono::duration<double>;
   using Body = std::function<void(Channel &, Monitor &)>;
+  static constexpr Seconds forever = Seconds::max();
 
   /// `body` runs in each new worker. Supervisors may share a quarantine.
   Supervisor(Body body, Quarantine &quarantine)
@@ -57,9 +58,10 @@ public:
   /// The worker's next message, or its loss, which also ends the job.
   std::variant<std::monostate, Message, WorkerLoss> takeEvent();
 
-  /// Sleeps until one of them may have an event, or `input` can be read, and
-  /// says whether it can.
-  static bool wait(llvm::ArrayRef<Supervisor *> supervisors, int input = -1);
+  /// Sleeps until one of them may have an event, or `input` can be read, or
+  /// the time is up. Says whether it can be read.
+  static bool wait(llvm::ArrayRef<Supervisor *> supervisors, int input = -1,
+                   Seconds limit = forever);
 
 private:
   Seconds getTimeLeft() const;

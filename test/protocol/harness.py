@@ -205,9 +205,9 @@ class ServerTest(unittest.TestCase):
         with self.assert_fails(METHOD_NOT_FOUND):
             self.client.request("no/suchMethod")
 
-    def freeze_worker(self):
+    def freeze_worker(self, index=0):
         """Keeps the worker's next job waiting for as long as the test likes."""
-        worker = self.client.list_workers()[0]
+        worker = self.client.list_workers()[index]
         os.kill(worker, signal.SIGSTOP)
         # The signal reaches each thread in its own time.
         threads = Path(f"/proc/{worker}/task")

@@ -8,6 +8,8 @@ using namespace llvm;
 namespace memlint::lsp {
 
 Error handleToBytecode(Request &request, const FileRef &) {
+  if (Error error = request.expectWork(request.getText().size()))
+    return error;
   const WorkerFile &file = *request.file;
   Expected<std::string> bytecode = request.parser.convertToBytecode(
       request.getText().str(), file.path.empty() ? file.uri : file.path);

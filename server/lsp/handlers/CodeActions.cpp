@@ -3,9 +3,11 @@
 
 #include "server/lsp/handlers/Handlers.h"
 
+#include "analyses/checks/Rules.h"
 #include "analyses/engine/report/Expectations.h"
 #include "analyses/ide/Undeclared.h"
 
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -15,8 +17,34 @@ namespace memlint::lsp {
 constexpr StringLiteral fixAllId = "fix-all";
 constexpr StringLiteral declareId = "declare";
 
+/// Up to this many actions of one fix are each checked alone.
+constexpr size_t maxSeparateChecks = 4;
+
 static bool isArena(const Action &action) {
   return action.id == getFix(FixId::Arena).name;
+}
+
+static Expected<std::vector<TextEdit>>
+fixAll(const Request &request, ArrayRef<Diagnostic> diagnostics) {
+  // It parses a function to propose, and again to check, for each of its fixes.
+  constexpr uint64_t usualChecks = 8;
+  Document &document = request.getDocument();
+  std::set<const Unit *> faulty;
+  for (const Diagnostic &each : diagnostics)
+    if (each.severity <= Severity::Warning && !getRule(each.code).fixes.empty())
+      faulty.insert(document.getSource().findUnit(each.range.begin));
+  uint64_t bytes = 0;
+  for (const Unit *unit : faulty)
+    bytes += unit ? unit->range.size() : 0;
+  if (Error error = request.expectWork(usualChecks * bytes))
+    return error;
+
+  FixWatch watch(request);
+  FixReport report =
+      document.fixAll({}, document.getFixOptions(), watch.getPoll());
+  if (Error error = watch.finish())
+    return error;
+  return std::move(report.edits);
 }
 
 static Expected<std::vector<TextEdit>>
@@ -30,18 +58,30 @@ buildEdits(const Request &request, const Action &action, TextRange selection) {
   if (Error error = request.analyse())
     return error;
   if (action.id == fixAllId)
-    return document.fixAll({}, *options, request.isCancelled).edits;
-  return document.buildAction(action, selection, *options);
+    return fixAll(request, getShownDiagnostics(request));
+  if (findFix(action.id))
+    if (Error error = request.expectWork(request.getUnitSize(
+            action.title.empty() ? selection.begin : action.target.begin)))
+      return error;
+
+  FixWatch watch(request);
+  Expected<std::vector<TextEdit>> edits = document.buildAction(
+      action, selection, *options, /*rechecks=*/true, watch.getPoll());
+  if (Error error = watch.finish()) {
+    consumeError(edits.takeError());
+    return error;
+  }
+  return edits;
 }
 
 namespace {
 
 /// An action as it goes to the editor.
 struct Offer {
-  Action action;
+  CheckedAction action;
   StringRef kind;
-  /// Nothing if they are built later, or never.
-  std::optional<std::vector<TextEdit>> edits;
+  /// If not, they are built when it is chosen.
+  bool hasEdits = false;
   /// It runs as a command, because its search is too long to do in advance.
   bool isCommand = false;
 };
@@ -53,24 +93,34 @@ public:
       : request(request), out(request.out), client(request.preferences.client),
         only(params.only), isInvoked(params.isInvoked),
         selection(request.getRange(params.range)),
-        diagnostics(getShownDiagnostics(request)) {}
+        diagnostics(getShownDiagnostics(request)) {
+    for (auto [index, each] : enumerate(diagnostics))
+      diagnosticsByPlace[{each.code, each.range}].push_back(index);
+  }
 
-  void write() {
-    if (wants(quickFixKind) || wants(rewriteKind))
-      offerFixes();
+  Error write() {
+    if (wants(quickFixKind) || wants(rewriteKind)) {
+      FixWatch watch(request);
+      listFixes(watch);
+      if (Error error = tryFixes(watch))
+        return error;
+    }
     // Editors ask on every move of the cursor, and name this kind if they can
     // use it.
     if (!only.empty() && wants(fixAllKind))
-      offerFixAll();
+      if (Error error = offerFixAll())
+        return error;
     out.array([&] {
       for (const Offer &offer : offers)
-        out.object([&] { add(offer); });
+        if (offer.action.refusal.empty() || client.showsDisabledActions)
+          out.object([&] { add(offer); });
       if (wants(quickFixKind) && !request.file->path.empty() &&
           !request.file->isExcluded)
         for (const ide::DeclarationOffer &offer :
              ide::offerDeclarations(request.getDocument(), selection.begin))
           out.object([&] { add(offer); });
     });
+    return Error::success();
   }
 
 private:
@@ -82,52 +132,78 @@ private:
            });
   }
 
-  /// Editors hide the error of an action that fails when it is chosen.
-  std::string findLateRefusal(const Action &action) const {
-    FixOptions options = request.getDocument().getFixOptions();
-    bool mustSearch = isArena(action) && options.plan.packing.algorithm ==
-                                             packing::Algorithm::Exact;
-    if (action.kind == Action::Kind::Suppression || mustSearch ||
-        (!isInvoked && !request.isQuickToCheck(action.target.begin)))
-      return "";
-    return request.findRefusal(action, selection, options);
-  }
-
-  void offerFixes() {
-    for (Action &action : request.getDocument().getActions(selection)) {
+  void listFixes(FixWatch &watch) {
+    bool isExact =
+        request.getDocument().getFixOptions().plan.packing.algorithm ==
+        packing::Algorithm::Exact;
+    for (Action &action :
+         request.getDocument().getActions(selection, watch.getPoll())) {
       StringRef kind =
           action.kind == Action::Kind::Refactoring ? rewriteKind : quickFixKind;
-      if (!wants(kind) || request.isCancelled())
-        continue;
       bool isExpectation = action.id == expectErrorId;
-      if (isExpectation && (request.file->isExcluded ||
-                            !request.preferences.editor.showParseErrors))
+      if (!wants(kind) ||
+          (isExpectation && (request.file->isExcluded ||
+                             !request.preferences.editor.showParseErrors)))
         continue;
-      Offer offer{std::move(action), kind};
-      if (offer.action.refusal.empty() &&
-          (isExpectation || !client.resolvesEdits))
-        offer.action.refusal = toString(handleErrors(
-            buildEdits(request, offer.action, selection).moveInto(offer.edits),
-            [&](const NeedsSearch &) { offer.isCommand = true; }));
-      else if (offer.action.refusal.empty())
-        offer.action.refusal = findLateRefusal(offer.action);
-      if (offer.action.refusal.empty() || client.showsDisabledActions)
-        offers.push_back(std::move(offer));
+      bool needsEdits =
+          action.refusal.empty() && (isExpectation || !client.resolvesEdits);
+      bool mustSearch = isExact && isArena(action);
+      offers.push_back({{std::move(action)},
+                        kind,
+                        needsEdits && !mustSearch,
+                        needsEdits && mustSearch});
+      // Editors hide the error of an action that fails when it is chosen.
+      const Action &offered = offers.back().action;
+      if (!mustSearch &&
+          (needsEdits ||
+           (offered.refusal.empty() &&
+            offered.kind != Action::Kind::Suppression &&
+            (isInvoked || request.isQuickToCheck(offered.target.begin)))))
+        toTry[offered.id].push_back(offers.size() - 1);
     }
   }
 
-  /// This runs on save, so it must leave alone a file that has nothing to fix.
-  void offerFixAll() {
-    if (diagnostics.empty())
-      return;
+  /// Gives the offers in `toTry` their edits or their refusals.
+  Error tryFixes(FixWatch &watch) {
+    bool rechecks =
+        !client.resolvesEdits || request.isQuickToCheck(selection.begin);
+    uint64_t bytes = 0;
+    for (const auto &[id, indices] : toTry)
+      if (rechecks && findFix(id))
+        for (size_t index : ArrayRef(indices).take_front(maxSeparateChecks))
+          bytes += request.getUnitSize(offers[index].action.target.begin);
+    if (Error error = request.expectWork(bytes))
+      return error;
+
     Document &document = request.getDocument();
-    FixReport report =
-        document.fixAll({}, document.getFixOptions(), request.isCancelled);
-    if (!report.edits.empty())
-      offers.push_back(
-          {{.id = fixAllId.str(), .title = "Apply all safe memory repairs"},
-           fixAllKind,
-           std::move(report.edits)});
+    FixOptions options = document.getFixOptions();
+    for (ArrayRef<size_t> indices : make_second_range(toTry)) {
+      SmallVector<CheckedAction *> actions = map_to_vector(
+          indices, [&](size_t index) { return &offers[index].action; });
+      if (actions.size() > maxSeparateChecks) {
+        document.buildActions(actions, selection, options, rechecks,
+                              watch.getPoll());
+        continue;
+      }
+      for (CheckedAction *action : actions)
+        action->refusal = toString(document
+                                       .buildAction(*action, selection, options,
+                                                    rechecks, watch.getPoll())
+                                       .moveInto(action->edits));
+    }
+    return watch.finish();
+  }
+
+  /// This runs on save, so it must leave alone a file that has nothing to fix.
+  Error offerFixAll() {
+    CheckedAction action{
+        {.id = fixAllId.str(), .title = "Apply all safe memory repairs"}};
+    if (!diagnostics.empty())
+      if (Error error = fixAll(request, diagnostics).moveInto(action.edits))
+        return error;
+    if (!action.edits.empty())
+      offers.push_back({std::move(action), fixAllKind, /*hasEdits=*/true});
+    return Error::success();
   }
 
   void addData(StringRef id, TextRange target) {
@@ -140,7 +216,7 @@ private:
   }
 
   void add(const Offer &offer) {
-    const Action &action = offer.action;
+    const CheckedAction &action = offer.action;
     out.attribute("title", action.title);
     out.attribute("kind", offer.kind);
     addData(action.id, action.target);
@@ -149,8 +225,8 @@ private:
       out.attribute("disabled", json::Object{{"reason", action.refusal}});
     else if (action.isSafe())
       out.attribute("isPreferred", true);
-    if (offer.edits)
-      out.attributeObject("edit", [&] { request.addEdits(*offer.edits); });
+    if (offer.hasEdits && action.refusal.empty())
+      out.attributeObject("edit", [&] { request.addEdits(action.edits); });
     if (offer.isCommand)
       request.addArenaCommand("command", action.title, selection.begin);
   }
@@ -175,13 +251,13 @@ private:
   void addResolvedDiagnostics(const Action &action) {
     if (action.resolves.empty())
       return;
-    std::set resolved(action.resolves.begin(), action.resolves.end());
-    auto isResolved = [&](const Diagnostic &item) {
-      return resolved.contains({item.code, item.range});
-    };
-    request.addObjects(
-        "diagnostics", make_filter_range(diagnostics, isResolved),
-        [&](const Diagnostic &item) { addDiagnostic(request, item); });
+    std::set<size_t> resolved;
+    for (const auto &place : action.resolves)
+      for (size_t index : diagnosticsByPlace[place])
+        resolved.insert(index);
+    request.addObjects("diagnostics", resolved, [&](size_t index) {
+      addDiagnostic(request, diagnostics[index]);
+    });
   }
 
   const Request &request;
@@ -191,7 +267,11 @@ private:
   bool isInvoked;
   TextRange selection;
   std::vector<Diagnostic> diagnostics;
+  std::map<std::pair<Code, TextRange>, SmallVector<size_t, 1>>
+      diagnosticsByPlace;
   std::vector<Offer> offers;
+  /// By id: the offers whose edits are built now.
+  std::map<std::string, SmallVector<size_t>> toTry;
 };
 
 } // namespace
@@ -199,8 +279,7 @@ private:
 Error handleCodeActions(Request &request, const CodeActionParams &params) {
   if (Error error = request.analyse())
     return error;
-  ActionList(request, params).write();
-  return Error::success();
+  return ActionList(request, params).write();
 }
 
 Error handleResolveAction(Request &request, const ResolveParams &params) {

@@ -29,7 +29,9 @@ llvm::Error handleFolding(Request &request, const DocumentParams &);
 llvm::Error handleInlayHints(Request &request, const RangeParams &params);
 llvm::Error handleCodeLenses(Request &request, const DocumentParams &);
 llvm::Error handleResolveLens(Request &request, const LensParams &params);
-/// Why `arena` would fail on the function at the offset, or nothing.
+/// Why `arena` would fail on the function at the offset, or nothing. Unless
+/// `isQuickToCheck`, it only builds the edits, which may still fail their
+/// check.
 std::string findArenaRefusal(const Request &request, Offset function,
                              const FixOptions &options);
 

@@ -164,8 +164,11 @@ Error handleMemoryMap(Request &request, const MemoryMapParams &params) {
       params.wantsScene);
   const Unit *unit = subject.unit;
   std::optional<MemoryPlan> plan;
-  if (unit && subject.errorLine == 0)
+  if (unit && subject.errorLine == 0) {
+    if (Error error = request.expectWork(unit->range.size()))
+      return error;
     plan = document.getPlan(*unit, options->plan);
+  }
   json::OStream &out = request.out;
   if (!unit || (!plan && !params.wantsScene)) {
     out.value(nullptr);

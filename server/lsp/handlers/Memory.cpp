@@ -36,8 +36,11 @@ static void addSummaryCommand(const Request &request,
 
 std::string findArenaRefusal(const Request &request, Offset function,
                              const FixOptions &options) {
-  return request.findRefusal({.id = getFix(FixId::Arena).name.str()},
-                             {function, function}, options);
+  return toString(request.getDocument()
+                      .buildAction({.id = getFix(FixId::Arena).name.str()},
+                                   {function, function}, options,
+                                   request.isQuickToCheck(function))
+                      .takeError());
 }
 
 static void addApplyCommand(const Request &request, Offset function) {
@@ -56,6 +59,9 @@ Error handleResolveLens(Request &request, const LensParams &params) {
   if (Error error = request.analyse())
     return error;
   TextRange range = request.getRange(params.range);
+  // To build the edits takes about a quarter of the time of a check.
+  if (Error error = request.expectWork(request.getUnitSize(range.begin) / 4))
+    return error;
   request.out.object([&] {
     request.addRange("range", range);
     addApplyCommand(request, range.begin);

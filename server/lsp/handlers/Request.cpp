@@ -19,23 +19,43 @@ Expected<FixOptions> Request::getArenaOptions(bool willApply) const {
   if (options.plan.packing.algorithm != packing::Algorithm::Exact)
     return options;
   if (!search)
-    return make_error<NeedsSearch>();
+    return make_error<NeedsWorker>(WorkerRole::Search);
   search->attach(options.plan.packing, /*acceptsStopped=*/willApply);
   return options;
 }
 
-bool Request::isQuickToCheck(Offset offset) const {
-  constexpr Offset maxBytes = 32 << 10;
+Offset Request::getUnitSize(Offset offset) const {
   const Unit *unit = getDocument().getSource().findUnit(offset);
-  return !unit || unit->range.size() <= maxBytes;
+  return unit ? unit->range.size() : 0;
 }
 
-std::string Request::findRefusal(const Action &action, TextRange selection,
-                                 const FixOptions &options) const {
-  return toString(getDocument()
-                      .buildAction(action, selection, options,
-                                   isQuickToCheck(selection.begin))
-                      .takeError());
+Error Request::expectWork(uint64_t bytes) const {
+  constexpr uint64_t maxBytes = 256 << 10;
+  if (role == WorkerRole::Quick && bytes > maxBytes)
+    return make_error<NeedsWorker>(WorkerRole::Slow);
+  return Error::success();
+}
+
+bool Request::isQuickToCheck(Offset offset) const {
+  constexpr Offset maxBytes = 32 << 10;
+  return getUnitSize(offset) <= maxBytes;
+}
+
+/// The clock decides only which worker answers, never what the answer is.
+bool FixWatch::mustStop() {
+  constexpr std::clock_t maxTicks = CLOCKS_PER_SEC / 10;
+  // Cancelling a search only ends the search, whose plan is still wanted.
+  wasStopped |= !request.search && request.isCancelled();
+  wasStopped |=
+      request.role == WorkerRole::Quick && std::clock() - start > maxTicks;
+  return wasStopped;
+}
+
+Error FixWatch::finish() const {
+  if (!wasStopped)
+    return Error::success();
+  return request.isCancelled() ? makeCancelledError()
+                               : make_error<NeedsWorker>(WorkerRole::Slow);
 }
 
 Offset Request::getOffset(Position position) const {

@@ -7,8 +7,11 @@
 #include "analyses/engine/Document.h"
 #include "analyses/ide/Annotations.h"
 #include "server/config/FileBaseline.h"
+#include "server/lsp/protocol/Messages.h"
 #include "server/lsp/protocol/Params.h"
 #include "server/lsp/protocol/Preferences.h"
+
+#include <ctime>
 
 namespace memlint::lsp {
 
@@ -29,10 +32,15 @@ struct WorkerFile {
   bool isConfigured = false;
 };
 
-/// Ends a job that the searching worker must do instead.
-struct NeedsSearch : llvm::ErrorInfo<NeedsSearch> {
+/// Ends a job that another worker must do instead.
+struct NeedsWorker : llvm::ErrorInfo<NeedsWorker> {
+  explicit NeedsWorker(WorkerRole role) : role(role) {}
+
+  WorkerRole role;
   static inline char ID = 0; // NOLINT(readability-identifier-naming)
-  void log(llvm::raw_ostream &out) const override { out << "needs a search"; }
+  void log(llvm::raw_ostream &out) const override {
+    out << "needs another worker";
+  }
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
   }
@@ -49,7 +57,8 @@ public:
   const Preferences &preferences;
   Parser &parser;
   IsCancelled isCancelled;
-  /// Null in the worker that must stay responsive.
+  WorkerRole role = WorkerRole::Quick;
+  /// Null unless the role is `Search`.
   SearchMemory *search = nullptr;
   /// Null if the method is about no open file.
   WorkerFile *file = nullptr;
@@ -63,17 +72,18 @@ public:
   /// Brings the analyses up to date, unless the job is cancelled meanwhile.
   llvm::Error analyse() const;
 
-  /// The options for planning an arena, or `NeedsSearch`. A plan that is about
+  /// The options for planning an arena, or `NeedsWorker`. A plan that is about
   /// to be applied is the one that an earlier search showed, even a stopped
   /// one.
   llvm::Expected<FixOptions> getArenaOptions(bool willApply) const;
 
+  /// The size of the function at the offset, or 0.
+  Offset getUnitSize(Offset offset) const;
+  /// Passes the job on if parsing and analysing this much would hold up typing.
+  llvm::Error expectWork(uint64_t bytes) const;
+
   /// Whether a fix at the offset can be built and checked on every keystroke.
   bool isQuickToCheck(Offset offset) const;
-  /// Why the action would fail, or nothing. Unless `isQuickToCheck`, it only
-  /// builds the edits, so they may still fail their check.
-  std::string findRefusal(const Action &action, TextRange selection,
-                          const FixOptions &options) const;
 
   /// The file that a `loc()` names, from this file's folder. It may not exist,
   /// and is empty if this file has no folder.
@@ -113,6 +123,26 @@ public:
     writeObjects(items, addMembers);
     out.attributeEnd();
   }
+};
+
+/// Stops the work on fixes when the job is cancelled. In the quick worker, it
+/// also stops work that turns out longer than its size suggested.
+class FixWatch {
+public:
+  explicit FixWatch(const Request &request) : request(request) {}
+
+  /// For the engine to poll.
+  IsCancelled getPoll() {
+    return [this] { return mustStop(); };
+  }
+  bool mustStop();
+  /// An error if the work was stopped. Its results are then not to be used.
+  llvm::Error finish() const;
+
+private:
+  const Request &request;
+  std::clock_t start = std::clock();
+  bool wasStopped = false;
 };
 
 } // namespace memlint::lsp

@@ -8,6 +8,16 @@
 
 namespace memlint::lsp {
 
+/// Each has a worker of its own, so that no job waits for a longer kind.
+enum class WorkerRole {
+  /// Gets every job first, and passes on those that would take long.
+  Quick,
+  /// Makes fixes in bulk, and the fixes and maps of large functions.
+  Slow,
+  /// Runs exact searches.
+  Search,
+};
+
 enum class MessageKind {
   // To the worker.
 
@@ -33,8 +43,8 @@ enum class MessageKind {
   Result,
   /// `code`. The payload says why.
   Failure,
-  /// The job needs an exact search, which would hold up the other jobs.
-  NeedsSearch,
+  /// `role`. That worker must do the job instead.
+  PassOn,
 };
 
 inline Message makeMessage(MessageKind kind, llvm::json::Object header = {},
