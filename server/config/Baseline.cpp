@@ -17,6 +17,29 @@ static std::string makeUtf8(std::string text) {
   return json::isUTF8(text) ? std::move(text) : json::fixUTF8(text);
 }
 
+/// A name that JSON cannot hold is escaped, so that it still finds its file.
+static std::string escapeName(const std::string &name) {
+  if (json::isUTF8(name))
+    return name;
+  std::string key;
+  for (char byte : name)
+    key += isASCII(byte) && byte != '%' ? std::string(1, byte)
+                                        : "%" + toHex(StringRef(&byte, 1));
+  return key;
+}
+
+static std::string unescapeName(StringRef key) {
+  std::string name;
+  while (!key.empty()) {
+    std::string byte;
+    bool isEscape = key.size() >= 3 && key.front() == '%' &&
+                    tryGetFromHex(key.substr(1, 2), byte);
+    name += isEscape ? byte.front() : key.front();
+    key = key.drop_front(isEscape ? 3 : 1);
+  }
+  return name;
+}
+
 /// Links are followed, so that every way to a checkout gives the same keys.
 static fs::path getRealFolder(StringRef file) {
   std::error_code ignored;
@@ -26,12 +49,15 @@ static fs::path getRealFolder(StringRef file) {
 
 std::string Baseline::getFileKey(StringRef file) const {
   fs::path real = getRealFolder(file) / fs::path(file.str()).filename();
-  return makeUtf8(real.lexically_relative(getRealFolder(path)));
+  return escapeName(real.lexically_relative(getRealFolder(path)));
 }
 
 bool Baseline::fileExists(StringRef key) const {
   std::error_code ignored;
-  return fs::exists(getRealFolder(path) / key.str(), ignored);
+  fs::path folder = getRealFolder(path);
+  std::string name = unescapeName(key);
+  return fs::exists(folder / key.str(), ignored) ||
+         (!json::isUTF8(name) && fs::exists(folder / name, ignored));
 }
 
 ArrayRef<BaselineEntry> Baseline::getEntries(StringRef file) const {

@@ -1,6 +1,7 @@
 """Baselines: what they accept, what they survive, and their stored form."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -45,6 +46,21 @@ class BaselineTest(Workspace):
         self.assertIn("accepts 1 finding.", self.recheck(status=0).err)
         self.record()
         self.assertEqual(self.read("base.json").decode(), VERSION_1)
+
+    def test_names_that_are_not_utf8(self):
+        first, second = (
+            os.fsdecode(b"%41" + end + b".mlir") for end in (b"\xe9", b"\xff")
+        )
+        self.write(first, LEAK)
+        self.write(second, DOUBLE_FREE)
+        self.write("other.mlir", CLEAN)
+        self.record()
+        self.assertEqual(self.get_files(), ["%2541%E9.mlir", "%2541%FF.mlir"])
+        self.record("other.mlir")
+        for path, accepted in [(".", 2), ("other.mlir", 0)]:
+            arguments = ["check", "--format=json", "--baseline=base.json", path]
+            report = json.loads(self.run_tool(*arguments, status=0).out)
+            self.assertEqual(report["baseline"], {"accepted": accepted, "stale": 0})
 
     def test_survives_moved_lines_new_names_and_another_checkout(self):
         self.write("old/a.mlir", DOUBLE_FREE + LEAK.replace("@f", "@g"))
