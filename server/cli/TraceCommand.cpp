@@ -41,7 +41,8 @@ public:
 private:
   Error addFolder();
   void addLog(StringRef log, const DumpFile &file);
-  void addPiece(StringRef text, const DumpFile &file, unsigned linesBefore);
+  void addPiece(StringRef text, const DumpFile &file, unsigned linesBefore,
+                Restart restart = Restart::No);
   void addDump(const Dump &dump, const NamedText &file, ArrayRef<Skip> found);
 
   const Job &job;
@@ -80,7 +81,7 @@ void Tracer::addDump(const Dump &dump, const NamedText &file,
 }
 
 void Tracer::addPiece(StringRef text, const DumpFile &file,
-                      unsigned linesBefore) {
+                      unsigned linesBefore, Restart restart) {
   job.monitor.keepAlive();
   document.setSource(SourceFile(text.str()));
   NamedText named{file.path, document.getSource().getText(), linesBefore};
@@ -89,6 +90,7 @@ void Tracer::addPiece(StringRef text, const DumpFile &file,
     if (dump.pass.empty())
       dump.pass = sys::path::stem(file.path);
     file.place(dump);
+    dump.restart = std::exchange(restart, Restart::No);
     addDump(dump, named, found);
   }
   document.releaseGarbage();
@@ -97,11 +99,15 @@ void Tracer::addPiece(StringRef text, const DumpFile &file,
 void Tracer::addLog(StringRef log, const DumpFile &file) {
   size_t begin = findTitle(log, 0);
   unsigned lines = log.take_front(begin).count('\n');
+  std::vector<StringRef> pieces, titles;
   while (begin < log.size()) {
-    StringRef piece = log.slice(begin, findTitle(log, begin + 1));
-    addPiece(piece, file, lines);
+    pieces.push_back(log.slice(begin, findTitle(log, begin + 1)));
+    titles.push_back(pieces.back().split('\n').first.split(" IR Dump ").second);
+    begin += pieces.back().size();
+  }
+  for (auto [piece, restart] : zip_equal(pieces, findRestarts(titles))) {
+    addPiece(piece, file, lines, restart);
     lines += piece.count('\n');
-    begin += piece.size();
   }
 }
 

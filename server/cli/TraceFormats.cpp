@@ -56,10 +56,15 @@ std::string formatTraceAsText(const Pipeline &pipeline) {
   std::vector<std::array<std::string, 4>> table = {
       {"pass", "peak", "change", "faults"}};
   std::optional<Peak> before;
-  for (const Row &row : makeRows(pipeline.history))
+  for (const Row &row : makeRows(pipeline.history)) {
+    if (row.startsInput) {
+      table.emplace_back();
+      before.reset();
+    }
     table.push_back({makePrintable(row.pass), describePeak(row.peak),
                      describeChange(std::exchange(before, row.peak), row.peak),
                      describeFaults(pipeline.history, row)});
+  }
   std::array<size_t, 4> widths = {};
   for (const auto &cells : table)
     for (auto [cell, width] : zip_equal(cells, widths))
@@ -104,6 +109,7 @@ std::string formatTraceAsJson(const Pipeline &pipeline, ArrayRef<Skip> skips) {
     out.attribute("peakBytes", row.peak ? json::Value(row.peak->bytes)
                                         : json::Value(nullptr));
     out.attribute("bounded", row.peak && row.peak->isBounded);
+    out.attribute("startsInput", row.startsInput);
     out.attribute("inherited", row.inherited.size());
     addFaults("introduced",
               concat<const unsigned>(row.inherited, row.introduced));

@@ -213,3 +213,37 @@ class ReportTest(Traced):
         self.write("a.mlir", CLEAN)
         self.assert_fails(["trace", "a.mlir"], "--mlir-print-ir-after-all")
         self.assert_fails(["trace", "a.mlir", "a.mlir"], "one log or one folder")
+
+
+class SplitInputTest(Traced):
+    def split(self, inputs, passes, *flags):
+        text = "\n// -----\n".join(inputs)
+        self.compile(text, passes, "--split-input-file", *flags)
+        return self.trace("log", 1)
+
+    def test_each_input_starts_afresh(self):
+        inputs = [CLEAN, DOUBLE_FREE, CLEAN]
+        for passes in (
+            "cse,symbol-dce",
+            "cse,symbol-dce,cse",
+            "func.func(cse,mem2reg)",
+            "func.func(cse),symbol-dce",
+            "symbol-dce,func.func(cse)",
+        ):
+            with self.subTest(passes):
+                rows = self.split(inputs, passes, "--mlir-print-ir-after-all")
+                starts = [row for row in rows if row["startsInput"]]
+                self.assertEqual([row["inherited"] for row in starts], [1, 0])
+                self.assertEqual(sum(len(row["introduced"]) for row in rows), 1)
+                self.assertEqual([row for row in rows if row["cured"]], [])
+                self.assertNotIn("after pass", "".join(self.get_faults("log")))
+
+    def test_one_pass_on_other_functions(self):
+        inputs = [CLEAN, DOUBLE_FREE.replace("@f", "@g"), CLEAN]
+        rows = self.split(inputs, "cse", "--mlir-print-ir-after-all")
+        self.assertEqual([row["inherited"] for row in rows], [0, 1, 0])
+
+    def test_a_guilty_pass_is_still_named(self):
+        passes = f"cse,{DEALLOCATE},func.func({HOIST})"
+        self.split([loop(), loop("other")], passes, "--mlir-print-ir-after-all")
+        self.assertEqual(self.blame("log", 1), [HOIST, HOIST])

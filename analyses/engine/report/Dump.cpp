@@ -135,6 +135,13 @@ std::vector<Dump> readDumps(const FileAnalysis &file,
   for (auto [index, section] : enumerate(file.source.getSections()))
     if (!needsTitle || !section.dumpTitle.empty())
       dumps.push_back(readDump(file, index, findings));
+  if (!needsTitle)
+    return dumps;
+  auto titles = map_to_vector(dumps, [&](const Dump &dump) -> StringRef {
+    return file.source.getSections()[dump.section].dumpTitle;
+  });
+  for (auto [dump, restart] : zip_equal(dumps, findRestarts(titles)))
+    dump.restart = restart;
   return dumps;
 }
 

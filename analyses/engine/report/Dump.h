@@ -5,6 +5,7 @@
 #define MEMLINT_ANALYSES_ENGINE_REPORT_DUMP_H
 
 #include "analyses/engine/report/Diagnostic.h"
+#include "analyses/engine/report/Restarts.h"
 
 namespace memlint {
 
@@ -55,6 +56,7 @@ struct Dump {
   std::string target;
   bool isBeforePass = false;
   bool isPartial = false;
+  Restart restart = Restart::No;
   /// The name of the module that it shows to its end, if it shows one.
   std::optional<std::string> module;
   /// In a tree of dumps, the folders of the ops around the dumped one.

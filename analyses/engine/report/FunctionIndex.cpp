@@ -134,6 +134,13 @@ FunctionIndex::Match FunctionIndex::add(const Dump &dump) {
   return match;
 }
 
+void FunctionIndex::forget() {
+  for (const auto &namesakes : idsByName)
+    for (unsigned id : namesakes.second)
+      functions[id].isRemoved = true;
+  idsByName.clear();
+}
+
 ArrayRef<unsigned> FunctionIndex::find(StringRef name) const {
   auto found = idsByName.find(name);
   if (found == idsByName.end())

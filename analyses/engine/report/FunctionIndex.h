@@ -30,6 +30,11 @@ public:
   /// The functions that exist under this name, in any module.
   llvm::ArrayRef<unsigned> find(llvm::StringRef name) const;
 
+  bool isEmpty() const { return idsByName.empty(); }
+
+  /// Later dumps are of another input, whose functions are all new.
+  void forget();
+
 private:
   struct Known {
     /// The longest that any dump has given, and the folders above it.

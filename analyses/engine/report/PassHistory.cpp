@@ -30,6 +30,28 @@ static void keepHighest(std::optional<Peak> &highest,
                highest->isBounded && peak->isBounded};
 }
 
+bool PassHistory::startsInput(const Dump &dump) const {
+  if (dump.restart == Restart::No || !lastDump)
+    return false;
+  bool hasKnown = false, isUnchanged = true;
+  for (const DumpedFunction &seen : dump.functions) {
+    ArrayRef<unsigned> namesakes = index.find(seen.path.back());
+    hasKnown |= !namesakes.empty();
+    isUnchanged &= any_of(namesakes, [&](unsigned id) {
+      return functions[id].lines == seen.lines;
+    });
+  }
+  // Nested passes start again for each function and each inner module.
+  if (dump.isPartial && lastDump->isPartial)
+    return dump.restart == Restart::Likely && hasKnown && !isUnchanged &&
+           none_of(dump.functions, [&](const DumpedFunction &seen) {
+             return index.find(seen.path.back()).size() > 1;
+           });
+  if (dump.restart == Restart::Likely)
+    return !isUnchanged && (dump.isPartial || dump.module == "" || hasKnown);
+  return dump.module == "" && !hasKnown && !isUnchanged && !index.isEmpty();
+}
+
 unsigned PassHistory::findRun(const Dump &dump,
                               const FunctionIndex::Match &match) {
   auto addRun = [&]() -> unsigned {
@@ -172,11 +194,19 @@ std::vector<unsigned> PassHistory::followFaults(const Dump &dump,
 }
 
 PassHistory::Step PassHistory::add(const Dump &dump) {
+  bool isNewInput = startsInput(dump);
+  if (isNewInput) {
+    index.forget();
+    lastDump = lastModuleDump = std::nullopt;
+    innerDumps.clear();
+    innerRuns.clear();
+  }
   FunctionIndex::Match match = index.add(dump);
   for (unsigned id : match.ids)
     functions.resize(std::max<size_t>(functions.size(), id + 1));
   const DumpRecord record{findRun(dump, match), dump.isBeforePass,
                           dump.isPartial};
+  runs[record.run].startsInput |= isNewInput;
   Step step{.functions = match.ids};
   auto setPeak = [&](unsigned id, std::optional<Peak> peak, Cause cause) {
     if (functions[id].last)
@@ -229,13 +259,16 @@ std::vector<PassHistory::Run> PassHistory::getRuns() const {
   std::vector<Run> result;
   std::vector<std::optional<Peak>> peaks(functions.size());
   for (const RunRecord &run : runs) {
+    if (run.startsInput)
+      peaks.assign(peaks.size(), std::nullopt);
     for (auto [id, peak] : run.peaks)
       peaks[id] = peak;
     std::optional<Peak> highest = Peak();
     for (const std::optional<Peak> &peak : peaks)
       keepHighest(highest, peak);
-    result.push_back(
-        {run.pass, run.firstDump, run.isResultSeen ? highest : std::nullopt});
+    result.push_back({run.pass, run.firstDump,
+                      run.isResultSeen ? highest : std::nullopt,
+                      run.startsInput});
   }
   return result;
 }

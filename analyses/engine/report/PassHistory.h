@@ -19,6 +19,8 @@ public:
     unsigned firstDump = 0;
     /// Nothing if no dump shows what the pass left.
     std::optional<Peak> peak;
+    /// It is the first pass on another input of the same log.
+    bool startsInput = false;
   };
 
   struct Fault {
@@ -93,6 +95,7 @@ private:
     std::map<unsigned, std::optional<Peak>> peaks;
   };
 
+  bool startsInput(const Dump &dump) const;
   unsigned findRun(const Dump &dump, const FunctionIndex::Match &match);
   Cause findCause(const Dump &dump, unsigned run,
                   const std::optional<DumpRecord> &before) const;
