@@ -1,9 +1,13 @@
 #include "analyses/parse/InherentAttributes.h"
 
 #include "mlir/AsmParser/AsmParser.h"
+#include "mlir/AsmParser/AsmParserState.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/SourceMgr.h"
 
 #include <bit>
+#include <map>
 
 using llvm::StringRef;
 using memlint::syntax::OpText;
@@ -220,6 +224,75 @@ InherentAttributes::findPlan(const OpText &op,
   return std::nullopt;
 }
 
+/// MLIR 22's parser works these out if the dictionary lacks them.
+static bool isFilledIn(RegisteredOperationName name, StringRef key) {
+  return llvm::is_contained({"in_bounds", "permutation_map", "indexing_maps"},
+                            key) ||
+         (key == "kind" &&
+          llvm::is_contained({"vector.contract", "vector.outerproduct"},
+                             name.getStringRef()));
+}
+
+/// The op without its regions' ops and the tokens in `gaps`, after the aliases
+/// that it needs.
+static std::string isolate(const syntax::Tree &tree, const OpText &op,
+                           llvm::ArrayRef<std::pair<size_t, size_t>> gaps) {
+  std::map<Offset, StringRef> aliases;
+  auto addAliases = [&](auto &self, const OpText &user) -> void {
+    for (size_t index : llvm::seq<size_t>(1, user.size()))
+      if (const syntax::Statement *alias = tree.findAlias(user[index].text);
+          alias &&
+          aliases
+              .emplace(alias->range.begin, alias->range.slice(tree.getText()))
+              .second)
+        self(self, OpText(tree, *alias));
+  };
+  addAliases(addAliases, op);
+  std::string text;
+  for (StringRef alias : llvm::make_second_range(aliases))
+    text += alias.str() + "\n";
+  for (size_t index : llvm::seq(op.size()))
+    if (llvm::none_of(gaps, [&](auto gap) {
+          return gap.first <= index && index < gap.second;
+        }))
+      text +=
+          (index != 0 && op[index - 1].end() == op[index].begin ? "" : " ") +
+          op[index].text.str();
+  return text;
+}
+
+/// The attributes that the op's text gives a value other than the default. The
+/// op can be seen only while the parser complains of its undefined operands.
+static llvm::StringSet<> findGivenKeys(const std::string &text,
+                                       RegisteredOperationName name) {
+  mlir::MLIRContext *context = name.getContext();
+  mlir::OwningOpRef<mlir::Operation *> blank = mlir::Operation::create(
+      mlir::OperationState(mlir::UnknownLoc::get(context), name));
+  llvm::StringSet<> keys;
+  mlir::AsmParserState state;
+  DiagnosticCapture inspect([&](mlir::Diagnostic &) {
+    if (state.getOpDefs().empty())
+      return;
+    mlir::Operation *op = state.getOpDefs().begin()->op;
+    for (mlir::StringAttr key : name.getAttributeNames())
+      if (op->getName() == name &&
+          op->getAttr(key) != blank.get()->getAttr(key) &&
+          !isFilledIn(name, key))
+        keys.insert(key);
+  });
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(
+          text + "\n\"builtin.unrealized_conversion_cast\"(%.undefined) : "
+                 "(i1) -> ()"),
+      {});
+  mlir::Block block;
+  std::ignore = mlir::parseAsmSourceFile(
+      sources, &block, mlir::ParserConfig(context, /*verifyAfterParse=*/false),
+      &state);
+  return keys;
+}
+
 std::vector<TextEdit>
 InherentAttributes::respell(const syntax::Statement &statement,
                             RegisteredOperationName name) {
@@ -230,7 +303,8 @@ InherentAttributes::respell(const syntax::Statement &statement,
   std::string form = name.getStringRef().str();
   for (size_t index = 1; index < op.size();) {
     std::optional<Clause> clause = readClause(op, index, name);
-    if (clause || op[index].is(LeftBrace, Colon))
+    if (clause || op[index].is(LeftBrace, Colon) ||
+        (op[index].is(Word) && !StringRef(form).contains(':')))
       form += op[index].text;
     if (clause && op[index + 1].is(Equal, LeftParen, Less))
       form += op[index + 1].text;
@@ -247,6 +321,19 @@ InherentAttributes::respell(const syntax::Statement &statement,
     std::optional<Plan> plan = findPlan(op, clauses);
     if (!plan)
       return {};
+    // In a dictionary, a key would override what the op's own syntax says.
+    llvm::SmallVector<std::pair<size_t, size_t>> gaps;
+    std::string moved;
+    for (auto [index, clause] : llvm::enumerate(clauses))
+      if (plan->moved >> index & 1) {
+        gaps.emplace_back(clause.begin, clause.end);
+        moved += ", " + clause.entries;
+      }
+    if (!gaps.empty())
+      for (const auto &given :
+           findGivenKeys(isolate(probe.tree, op, gaps), name))
+        if (StringRef(moved).contains((", " + given.getKey() + " = ").str()))
+          return {};
     known = plans.try_emplace(form, *plan).first;
   }
   return carryOut(op, clauses, known->second);

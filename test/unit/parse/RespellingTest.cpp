@@ -147,6 +147,25 @@ TEST(InherentAttributes, WhatNoReleaseAcceptsIsAnErrorAtItsPlace) {
         << op;
 }
 
+TEST(InherentAttributes, DoNotOverrideWhatTheSyntaxGives) {
+  for (std::string op :
+       {"%c = arith.cmpi eq, %i, %i predicate = 1 : index",
+        "%c = arith.cmpi eq, %i, %i <{predicate = 1 : i64}> : index",
+        "%g = memref.get_global @a : memref<4xf32> name = @b",
+        "func.call @g() callee = @h : () -> ()",
+        "%s = memref.subview %m[0] [2] [1] static_offsets = [2] : "
+        "memref<4xf32> to memref<2xf32, strided<[1], offset: 2>>"})
+    EXPECT_THAT(parseAs(MlirRelease::Main, wrap(op)).findings,
+                testing::Contains(HasSubstr("expected")))
+        << op;
+}
+
+TEST(InherentAttributes, ReplaceWhatTheParserWouldFillIn) {
+  EXPECT_THAT(readAttributes("vector.transfer_write %v, %m[%i] in_bounds = "
+                             "[true] : vector<4xf32>, memref<4xf32>"),
+              HasSubstr("in_bounds = [true]"));
+}
+
 TEST(Respelling, KeepsEveryPosition) {
   std::string alloc = "%a = memref.alloc(%i) alignment = 64 : memref<?xf32>";
   ParsedFile parsed(
