@@ -45,9 +45,11 @@ Memory &ModelBuilder::define(Value memref, Memory::Kind kind, Point sizes) {
                              memref.getParentBlock()->getParentOp())
                      .value_or(0));
     memory.isRowMajor = isContiguous(type);
-    memory.visibility =
-        getVisibility(type.getMemorySpace(),
-                      !gridIndices.empty() || isDeviceOp(facts.getRoot()));
+    const Buffer *buffer = facts.aliases.findBuffer(memref);
+    memory.visibility = getVisibility(
+        type.getMemorySpace(),
+        !gridIndices.empty() || isDeviceOp(facts.getRoot()) ||
+            (buffer && buffer->visibility != Visibility::Program));
   }
   return memory;
 }

@@ -1,5 +1,6 @@
 #include "analyses/model/AliasGraph.h"
 
+#include "analyses/model/SymbolUses.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -118,12 +119,6 @@ AliasGraph::AliasGraph(const Timeline &timeline, const EffectModel &model) {
 }
 
 void AliasGraph::findVisibilities(const Timeline &timeline) {
-  auto isInDeviceOp = [](Operation *op) {
-    while ((op = op->getParentOp()))
-      if (isDeviceOp(op) || isKernel(op))
-        return true;
-    return false;
-  };
   std::optional<bool> runsOnDevice;
   for (Buffer &buffer : buffers) {
     auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());

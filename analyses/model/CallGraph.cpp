@@ -1,5 +1,6 @@
 #include "analyses/model/CallGraph.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -128,29 +129,108 @@ CallGraph::Reachability CallGraph::findReach() const {
   return reach;
 }
 
+BitVector CallGraph::findDeviceCode() const {
+  BitVector onDevice(records.size());
+  auto forEachTarget = [&](unsigned unit, auto visit) {
+    StringSet<> inKernel;
+    for (const CallEdge &call : records[unit]->calls)
+      if (call.isOnDevice)
+        inKernel.insert(call.callee);
+    for (auto [name, target] :
+         zip_equal(records[unit]->mentions, getTargets(unit)))
+      if (target)
+        visit(*target, inKernel.contains(name));
+  };
+  for (unsigned unit : seq(records.size()))
+    forEachTarget(unit, [&](unsigned target, bool isInKernel) {
+      onDevice[target] = onDevice[target] || isInKernel;
+    });
+  addCallees(onDevice);
+
+  BitVector others = onDevice;
+  SmallVector<unsigned> onHost(others.flip().set_bits());
+  while (!onHost.empty())
+    forEachTarget(onHost.pop_back_val(), [&](unsigned target, bool isInKernel) {
+      if (!isInKernel && onDevice[target]) {
+        onDevice.reset(target);
+        onHost.push_back(target);
+      }
+    });
+  return onDevice;
+}
+
 /// Callers come first. With none, or with one that we cannot read, a function
-/// is judged for all arguments.
+/// is judged for all arguments. So is a cycle that nothing else enters.
 std::vector<uint64_t> CallGraph::findLiveFaults(
     function_ref<const Triggers &(unsigned)> getTriggers) const {
-  std::vector<uint64_t> liveFaults(records.size(), ~uint64_t(0));
+  constexpr uint64_t all = ~uint64_t(0);
+  std::vector<uint64_t> liveFaults(records.size(), all);
   std::vector<SmallVector<Mention, 1>> mentions = findMentions();
-  for (const Component &component : reverse(components)) {
-    unsigned unit = component.units.front();
-    if (component.isCycle || mentions[unit].empty())
-      continue;
-    uint64_t &live = liveFaults[unit] = 0;
+  auto update = [&](unsigned unit) {
+    uint64_t &live = liveFaults[unit];
+    uint64_t before = live;
     for (auto [caller, name, isCall] : mentions[unit]) {
       const Triggers &calls = getTriggers(caller);
       if (!isCall || !binary_search(calls.judged, name))
-        live = ~uint64_t(0);
+        live = all;
       for (const Trigger &trigger : calls.triggers)
         if (trigger.callee == name &&
             (!trigger.latent || liveFaults[caller] >> *trigger.latent & 1))
           live |= uint64_t(1) << trigger.fault;
     }
+    return live != before;
+  };
+  for (const Component &component : reverse(components)) {
+    SmallDenseSet<unsigned> members(from_range, component.units);
+    bool isEntered = any_of(component.units, [&](unsigned unit) {
+      return (component.isCycle && !records[unit]->isPrivate) ||
+             any_of(mentions[unit], [&](const Mention &mention) {
+               return !members.contains(mention.unit);
+             });
+    });
+    if (!isEntered)
+      continue;
+    for (unsigned unit : component.units)
+      liveFaults[unit] = 0;
+    while (count_if(component.units, update) != 0 && component.isCycle) {
+    }
   }
   return liveFaults;
 }
+
+namespace {
+
+/// Has the units of a cycle take turns.
+struct Rounds {
+  enum Result : uint8_t { Settled, Unsettled, Stopped };
+
+  /// Until no summary changes, as `reduce` gives it to the others.
+  Result run(unsigned most,
+             function_ref<SummaryRef(const SummaryRef &)> reduce) {
+    for (unsigned round = 0; round < most; ++round) {
+      bool isSettled = true;
+      for (auto [unit, whole] : zip_equal(units, wholes)) {
+        std::optional<SummaryRef> result = analyse(unit);
+        if (!result)
+          return Stopped;
+        whole = std::move(*result);
+        SummaryRef summary = reduce(whole);
+        isSettled &= isSameSummary(summary, summaries[unit]);
+        summaries[unit] = std::move(summary);
+      }
+      if (isSettled)
+        return Settled;
+    }
+    return Unsettled;
+  }
+
+  ArrayRef<unsigned> units;
+  MutableArrayRef<SummaryRef> summaries;
+  CallGraph::Analyse analyse;
+  std::vector<SummaryRef> wholes = std::vector<SummaryRef>(units.size());
+};
+
+} // namespace
 
 void CallGraph::settle(const Component &component,
                        MutableArrayRef<SummaryRef> summaries, Analyse analyse) {
@@ -162,25 +242,29 @@ void CallGraph::settle(const Component &component,
 
   for (unsigned unit : component.units)
     summaries[unit] = getInitialSummary();
-  for (unsigned round = 0; round < maxRecursionRounds; ++round) {
-    bool isSettled = true;
-    for (unsigned unit : component.units) {
-      std::optional<SummaryRef> whole = analyse(unit);
-      if (!whole)
-        return;
-      SummaryRef summary = dropUnsettled(*whole);
-      isSettled &= isSameSummary(summary, summaries[unit]);
-      summaries[unit] = std::move(summary);
-    }
-    if (isSettled)
-      return;
+  Rounds rounds{component.units, summaries, analyse};
+  Rounds::Result result = rounds.run(maxRecursionRounds, dropUnsettled);
+  if (result == Rounds::Unsettled) {
+    for (unsigned unit : component.units)
+      summaries[unit] = getUnknownSummary();
+    rounds.run(1, [](const SummaryRef &) { return getUnknownSummary(); });
   }
+  if (result != Rounds::Settled || none_of(rounds.wholes, hasLatentFaults))
+    return;
 
-  for (unsigned unit : component.units)
-    summaries[unit] = getUnknownSummary();
-  for (unsigned unit : component.units)
-    if (!analyse(unit))
-      return;
+  // Latent faults settle unless each call reaches them from more arguments, as
+  // when a counter runs down. Then the cycle is judged for all arguments.
+  std::vector<SummaryRef> settled = rounds.wholes;
+  result = rounds.run(maxRecursionRounds, [](const SummaryRef &whole) {
+    return keepLatentFaults(whole, /*isWithinCycle=*/true);
+  });
+  for (auto [unit, whole, plain] :
+       zip_equal(component.units, rounds.wholes, settled))
+    summaries[unit] = result == Rounds::Settled
+                          ? keepLatentFaults(whole, /*isWithinCycle=*/false)
+                          : dropUnsettled(plain);
+  if (result == Rounds::Unsettled)
+    rounds.run(1, dropUnsettled);
 }
 
 } // namespace memlint

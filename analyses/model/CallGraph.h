@@ -56,6 +56,9 @@ public:
   /// Every record must be read.
   Reachability findReach() const;
 
+  /// The units that are called, and only by kernels or by other such units.
+  llvm::BitVector findDeviceCode() const;
+
   /// By unit: a bit for each of its latent faults that some caller sets off.
   std::vector<uint64_t> findLiveFaults(
       llvm::function_ref<const Triggers &(unsigned)> getTriggers) const;

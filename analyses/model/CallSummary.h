@@ -138,6 +138,8 @@ struct CallSummary {
   std::optional<std::string> callsOutside;
   /// Only a private function has any.
   std::vector<LatentFault> latentFaults;
+  /// It is given to a function in the same cycle of calls.
+  bool isWithinCycle = false;
   Accesses accesses;
 
   bool operator==(const CallSummary &) const = default;

@@ -32,4 +32,17 @@ SummaryRef dropUnsettled(const SummaryRef &summary) {
   return copy;
 }
 
+SummaryRef keepLatentFaults(const SummaryRef &summary, bool isWithinCycle) {
+  if (!hasLatentFaults(summary))
+    return dropUnsettled(summary);
+  auto copy = std::make_shared<CallSummary>(*dropUnsettled(summary));
+  copy->latentFaults = summary->latentFaults;
+  copy->isWithinCycle = isWithinCycle;
+  return copy;
+}
+
+bool hasLatentFaults(const SummaryRef &summary) {
+  return summary && !summary->latentFaults.empty();
+}
+
 } // namespace memlint

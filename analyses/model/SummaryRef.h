@@ -29,6 +29,11 @@ SummaryRef getUnknownSummary();
 /// hazards and slots, and the arguments for which it returns.
 SummaryRef dropUnsettled(const SummaryRef &summary);
 
+/// As `dropUnsettled`, but with its latent faults.
+SummaryRef keepLatentFaults(const SummaryRef &summary, bool isWithinCycle);
+
+bool hasLatentFaults(const SummaryRef &summary);
+
 /// Of a function that never returns. Recursion starts from it.
 SummaryRef getInitialSummary();
 

@@ -19,6 +19,13 @@ static bool mayRunConcurrently(Operation *op, Operation *root) {
   return false;
 }
 
+bool isInDeviceOp(Operation *op) {
+  while ((op = op->getParentOp()))
+    if (isDeviceOp(op) || isKernel(op))
+      return true;
+  return false;
+}
+
 static std::vector<CallEdge> collectCallEdges(Operation *root) {
   llvm::MapVector<Attribute, CallEdge> edges;
   bool suspends = false;
@@ -35,6 +42,7 @@ static std::vector<CallEdge> collectCallEdges(Operation *root) {
       edge.callee = getSymbolPath(symbol);
       edge.isConcurrent |= isCall && mayRunConcurrently(op, root);
       edge.isAddressTaken |= !isCall;
+      edge.isOnDevice &= isCall && isInDeviceOp(op);
       return WalkResult::skip();
     };
     NamedAttrList attributes(op->getRawDictionaryAttrs());

@@ -10,6 +10,8 @@
 
 namespace memlint {
 
+bool isInDeviceOp(mlir::Operation *op);
+
 /// A use of a function's symbol.
 struct CallEdge {
   /// The symbol's path without `@`, with `::` between the parts of a nested
@@ -20,6 +22,8 @@ struct CallEdge {
   /// The symbol is named by something other than a direct call, so it may be
   /// called from anywhere.
   bool isAddressTaken = false;
+  /// Each such call is in a kernel, as in the body of a `gpu.launch`.
+  bool isOnDevice = true;
 
   bool operator==(const CallEdge &) const = default;
 };

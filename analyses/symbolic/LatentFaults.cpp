@@ -20,6 +20,7 @@ void findLatentFaults(Machine &machine, Ownership &result) {
   bool hasOnlyKnownCallers = result.summary && !result.summary->isUnknown &&
                              isPrivateFunction(machine.timeline.getRoot());
   std::vector<CallSummary::LatentFault> latent;
+  std::vector<Condition> latentIf;
   auto addLatent = [&](Condition when,
                        bool isUnconditional) -> std::optional<unsigned> {
     if (!hasOnlyKnownCallers || latent.size() == maxLatentFaults)
@@ -29,7 +30,16 @@ void findLatentFaults(Machine &machine, Ownership &result) {
         conditions.isExhausted())
       return std::nullopt;
     latent.push_back({std::move(condition), isUnconditional});
+    latentIf.push_back(when);
     return latent.size() - 1;
+  };
+  // A recursive call that needs no new arguments adds none, so the list
+  // settles.
+  auto findWider = [&](Condition when) -> std::optional<unsigned> {
+    for (auto [index, wider] : llvm::enumerate(latentIf))
+      if (conditions.butNot(when, wider) == never && !conditions.isExhausted())
+        return index;
+    return std::nullopt;
   };
 
   // A fault was proved for some inputs, and a caller may pass others for which
@@ -44,19 +54,24 @@ void findLatentFaults(Machine &machine, Ownership &result) {
 
   struct Calls {
     Condition when = never;
-    bool isShown = false, isUnconditional = false;
+    bool isShown = false, isUnconditional = false, isWithinCycle = false;
   };
   std::map<std::pair<std::string, unsigned>, Calls> calls;
   for (const FaultLog::FaultyCall &call : machine.log.getFaultyCalls()) {
     Calls &all = calls[{getCalleeName(call.op), call.fault}];
     all = {conditions.either(call.when, all.when), all.isShown || call.isShown,
-           call.isUnconditional};
+           call.isUnconditional,
+           machine.model.getSummary(call.op)->isWithinCycle};
   }
-  for (const auto &[fault, all] : calls)
-    if (all.isShown)
-      result.triggers.triggers.push_back(
-          {fault.first, fault.second,
-           addLatent(all.when, all.isUnconditional)});
+  for (const auto &[fault, all] : calls) {
+    if (!all.isShown)
+      continue;
+    std::optional<unsigned> wider =
+        all.isWithinCycle ? findWider(all.when) : std::nullopt;
+    result.triggers.triggers.push_back(
+        {fault.first, fault.second,
+         wider ? wider : addLatent(all.when, all.isUnconditional)});
+  }
 
   std::set<std::string> judged, unjudged;
   for (Operation *op : machine.timeline.getOps()) {

@@ -152,6 +152,11 @@ ArenaRooms::ArenaRooms(const FileAnalysis &file, PlanOptions planOptions)
 PlanOptions ArenaRooms::getOptions(unsigned unit) const {
   PlanOptions narrowed = options;
   const std::optional<Footprint> &footprint = file.getResult(unit).footprint;
+  // What a kernel has in a memory space of its own is never freed.
+  if (!file.getResult(unit).hostOnlyLeaks.empty() && file.isDeviceCode(unit))
+    for (const Holding &holding : footprint->holdings)
+      if (!holding.memorySpace.empty())
+        narrowed.neverFreed.memorySpaces.push_back(holding.memorySpace);
   if (!least || !footprint)
     return narrowed;
   for (const auto &[space, reason] : unbounded[unit])

@@ -311,9 +311,17 @@ ArrayRef<CallGraph::Mention> FileAnalysis::getMentions(unsigned unit) const {
   return mentions[unit];
 }
 
+bool FileAnalysis::isDeviceCode(unsigned unit) const {
+  if (deviceCode.empty())
+    deviceCode = graph->findDeviceCode();
+  return deviceCode[unit];
+}
+
 bool FileAnalysis::isDormant(unsigned unit, const Finding &finding) const {
   if (isLeak(finding.code) &&
-      binary_search(results[unit]->intendedLeaks, finding.range))
+      (binary_search(results[unit]->intendedLeaks, finding.range) ||
+       (binary_search(results[unit]->hostOnlyLeaks, finding.range) &&
+        isDeviceCode(unit))))
     return true;
   if (!finding.latent)
     return false;

@@ -38,8 +38,10 @@ public:
   const CallGraph &getGraph() const { return *graph; }
   const CallGraph::Reachability &getReach();
   llvm::ArrayRef<CallGraph::Mention> getMentions(unsigned unit) const;
+  /// Whether only kernels call it.
+  bool isDeviceCode(unsigned unit) const;
   /// Whether the finding needs arguments that no caller of its unit can pass,
-  /// or is a leak that the settings allow.
+  /// or is a leak that the settings allow or that a kernel cannot have.
   bool isDormant(unsigned unit, const Finding &finding) const;
   /// The release whose spelling a fix must write.
   MlirRelease getRelease();
@@ -76,6 +78,7 @@ private:
   mutable std::vector<llvm::SmallVector<CallGraph::Mention, 1>> mentions;
   /// By unit: a bit for each latent fault that some caller sets off.
   mutable std::vector<uint64_t> liveFaults;
+  mutable llvm::BitVector deviceCode;
   std::optional<MlirRelease> release;
   std::vector<std::shared_ptr<UnitResult>> results;
 

@@ -9,18 +9,10 @@ using namespace mlir;
 
 namespace memlint {
 
-std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
-                                         const NeverFreed &neverFreed) {
+static std::vector<TextRange>
+findLeaks(const UnitAnalysis &analysis,
+          function_ref<bool(const Buffer &)> isIntended) {
   const BufferFacts &facts = analysis.getFacts();
-  auto name = facts.getRoot()->getAttrOfType<StringAttr>(
-      SymbolTable::getSymbolAttrName());
-  bool isDriver = name && neverFreed.hasFunction(name);
-  auto isIntended = [&](const Buffer &buffer) {
-    auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
-    return isDriver ||
-           (type && neverFreed.hasSpace(getSpaceName(type.getMemorySpace())));
-  };
-
   // A call may return several buffers, whose leaks all stand on it.
   llvm::DenseMap<Operation *, bool> areAllIntended;
   for (const Buffer &buffer : facts.aliases.getBuffers())
@@ -33,6 +25,26 @@ std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
       ranges.push_back(analysis.getRange(op));
   llvm::sort(ranges);
   return ranges;
+}
+
+std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
+                                         const NeverFreed &neverFreed) {
+  auto name = analysis.getFacts().getRoot()->getAttrOfType<StringAttr>(
+      SymbolTable::getSymbolAttrName());
+  bool isDriver = name && neverFreed.hasFunction(name);
+  return findLeaks(analysis, [&](const Buffer &buffer) {
+    auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
+    return isDriver ||
+           (type && neverFreed.hasSpace(getSpaceName(type.getMemorySpace())));
+  });
+}
+
+std::vector<TextRange> findHostOnlyLeaks(const UnitAnalysis &analysis) {
+  return findLeaks(analysis, [](const Buffer &buffer) {
+    auto type = dyn_cast<BaseMemRefType>(buffer.value.getType());
+    return type && getVisibility(type.getMemorySpace(),
+                                 /*isDeviceCode=*/true) != Visibility::Program;
+  });
 }
 
 } // namespace memlint

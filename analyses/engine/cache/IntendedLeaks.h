@@ -11,6 +11,9 @@ namespace memlint {
 std::vector<TextRange> findIntendedLeaks(const UnitAnalysis &analysis,
                                          const NeverFreed &neverFreed);
 
+/// Likewise, those that are none if the unit runs in a kernel.
+std::vector<TextRange> findHostOnlyLeaks(const UnitAnalysis &analysis);
+
 } // namespace memlint
 
 #endif // MEMLINT_ANALYSES_ENGINE_CACHE_INTENDEDLEAKS_H

@@ -125,6 +125,7 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
              !settings.getSeverity(finding.code);
     });
     result.intendedLeaks = findIntendedLeaks(*analysis, settings.neverFreed);
+    result.hostOnlyLeaks = findHostOnlyLeaks(*analysis);
     result.callBounds = recordCallBounds(*analysis);
     result.triggers = analysis->getTriggers();
     result.doubts = analysis->getDoubts();

@@ -31,6 +31,8 @@ struct UnitResult {
   std::vector<Finding> findings;
   /// Sorted. Where the settings say that a leak is none.
   std::vector<TextRange> intendedLeaks;
+  /// Sorted. Where a leak is none if only kernels call the unit.
+  std::vector<TextRange> hostOnlyLeaks;
   CallBounds callBounds;
   /// What callers are told: null for a declaration, and the unknown summary for
   /// anything else that is not a readable function.
