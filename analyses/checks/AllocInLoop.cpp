@@ -52,6 +52,7 @@ const RuleFor<Code::AllocInLoop> allocInLoop{{
     .severity = Severity::Hint,
     .summary = "One buffer could serve every iteration of a loop.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .fixes = "hoist",
     .check = check,
 }};

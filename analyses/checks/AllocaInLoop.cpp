@@ -1,4 +1,5 @@
 #include "analyses/checks/Checks.h"
+#include "analyses/ops/Indexing.h"
 
 using namespace mlir;
 
@@ -6,6 +7,7 @@ namespace memlint::rules {
 
 static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
   const BufferFacts &facts = analysis.facts;
+  std::optional<SmallVector<Operation *>> restores;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
     const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
     if (buffer.storage != Storage::Stack || !loop || !loop->isSequential)
@@ -14,6 +16,13 @@ static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
     while (scope && !hasRole(scope, Role::AllocaScope))
       scope = scope->getParentOp();
     if (scope && loop->span.contains(facts.timeline.getSpan(scope).begin))
+      continue;
+    if (!restores)
+      restores = llvm::filter_to_vector(facts.timeline.getOps(), restoresStack);
+    Span rest{facts.timeline.getSpan(buffer.op).begin, loop->span.end};
+    if (llvm::any_of(*restores, [&](Operation *restore) {
+          return rest.contains(facts.timeline.getSpan(restore).begin);
+        }))
       continue;
     Operation *op = loop->op       ? loop->op
                     : loop->header ? loop->header->getTerminator()
@@ -61,6 +70,7 @@ const RuleFor<Code::AllocaInLoop> allocaInLoop{{
     .severity = Severity::Hint,
     .summary = "The stack grows on every iteration.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .fixes = "hoist",
     .check = check,
 }};

@@ -60,6 +60,7 @@ const RuleFor<Code::CrossBlockDealloc> crossBlockDealloc{{
     .strictSeverity = Severity::Error,
     .summary = "A buffer is freed in another block than its alloc.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .fixes = "sink-dealloc",
     .check = check,
 }};

@@ -38,6 +38,7 @@ const RuleFor<Code::DeadAlloc> deadAlloc{{
     .severity = Severity::Hint,
     .summary = "A buffer is never read.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .fixes = "remove-dead-alloc",
     .check = check,
 }};

@@ -65,6 +65,7 @@ const RuleFor<Code::DoubleFree> doubleFree{{
     .blocks = Blocks::Rewrites,
     .risk = heapCorruption,
     .fixes = "remove-dealloc sink-dealloc",
+    .hasPath = true,
     .makeChecker = symbolic::makeChecker<DoubleFreeChecker>,
     .describe = describe,
 }};

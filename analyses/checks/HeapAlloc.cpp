@@ -52,6 +52,7 @@ const RuleFor<Code::HeapAlloc> heapAlloc{{
     .summary = "A buffer is allocated on the heap.",
     .explanation = explanation,
     .isOffByDefault = true,
+    .blocks = Blocks::Nothing,
     .check = check,
 }};
 

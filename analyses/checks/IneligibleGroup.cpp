@@ -61,6 +61,7 @@ const RuleFor<Code::IneligibleGroup> ineligibleGroup{{
     .summary = "A static alloc shares a free with a buffer that cannot go into "
                "an arena.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .check = check,
 }};
 

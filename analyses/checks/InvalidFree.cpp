@@ -62,6 +62,7 @@ const RuleFor<Code::InvalidFree> invalidFree{{
     .blocks = Blocks::Rewrites,
     .risk = heapCorruption,
     .fixes = "remove-dealloc",
+    .hasPath = true,
     .makeChecker = symbolic::makeChecker<InvalidFreeChecker>,
     .describe = describe,
 }};

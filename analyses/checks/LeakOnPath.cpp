@@ -65,8 +65,8 @@ const RuleFor<Code::LeakOnPath> leakOnPath{{
     .severity = Severity::Warning,
     .summary = "A heap buffer is freed or handed on, but not on every path.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
     .fixes = "insert-dealloc arena elevate",
+    .hasPath = true,
     .describe = describe,
 }};
 

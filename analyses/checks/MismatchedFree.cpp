@@ -47,7 +47,6 @@ const RuleFor<Code::MismatchedFree> mismatchedFree{{
     .summary =
         "A buffer is freed by another allocator than the one that made it.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
     .fixes = "match-dealloc",
     .check = check,
 }};

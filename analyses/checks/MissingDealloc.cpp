@@ -117,7 +117,6 @@ const RuleFor<Code::MissingDealloc> missingDealloc{{
     .strictSeverity = Severity::Error,
     .summary = "No path frees a heap buffer or hands it on.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
     .fixes = "insert-dealloc arena elevate",
     .makeChecker = symbolic::makeChecker<LeakChecker>,
     .describe = describe,

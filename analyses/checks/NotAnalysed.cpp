@@ -41,7 +41,6 @@ const RuleFor<Code::NotAnalysed> notAnalysed{{
     .severity = Severity::Info,
     .summary = "Something was skipped, so a fault there could be missed.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
     .check = check,
 }};
 

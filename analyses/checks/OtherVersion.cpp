@@ -30,6 +30,7 @@ const RuleFor<Code::OtherVersion> otherVersion{{
     .severity = Severity::Hint,
     .summary = "The text is in another MLIR release's spelling.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
 }};
 
 } // namespace memlint::rules

@@ -37,6 +37,7 @@ const RuleFor<Code::OverBudget> overBudget{{
     .summary =
         "An entry function and its callees need more memory than the budget.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
 }};
 
 } // namespace memlint::rules

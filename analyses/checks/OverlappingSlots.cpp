@@ -63,7 +63,6 @@ const RuleFor<Code::OverlappingSlots> overlappingSlots{{
     .summary = "A write through one view of a byte pool destroys what another "
                "still needs.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
     .check = check,
 }};
 

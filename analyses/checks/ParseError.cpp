@@ -29,7 +29,6 @@ const RuleFor<Code::ParseError> parseError{{
     .severity = Severity::Error,
     .summary = "MLIR cannot parse the text.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
 }};
 
 } // namespace memlint::rules

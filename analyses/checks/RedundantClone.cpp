@@ -43,6 +43,7 @@ const RuleFor<Code::RedundantClone> redundantClone{{
     .severity = Severity::Hint,
     .summary = "A clone could be its source.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
     .fixes = "remove-clone",
     .check = check,
 }};

@@ -46,11 +46,15 @@ struct Rule {
   /// It is reported only if the user gives it a severity.
   bool isOffByDefault = false;
 
-  Blocks blocks = Blocks::Nothing;
+  /// Only a rule that gives advice, or whose findings a fix may trade for a
+  /// gain, blocks nothing.
+  Blocks blocks = Blocks::NewOnes;
   /// For one that blocks rewrites: completes "it might cause ...".
   llvm::StringRef risk;
   /// The names of the fixes that answer it, parted by spaces.
   llvm::StringRef fixes;
+  /// Its notes are the steps of one path through the program, in order.
+  bool hasPath = false;
 
   /// Finds faults while the interpreter runs.
   std::unique_ptr<symbolic::Checker> (*makeChecker)(

@@ -134,6 +134,7 @@ const RuleFor<Code::StackEscape> stackEscape{{
     .explanation = explanation,
     .blocks = Blocks::Rewrites,
     .risk = heapCorruption,
+    .hasPath = true,
     .makeChecker = symbolic::makeChecker<StackEscapeChecker>,
     .describe = describe,
 }};

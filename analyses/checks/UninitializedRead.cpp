@@ -7,15 +7,8 @@ namespace memlint::rules {
 static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
   const BufferFacts &facts = analysis.facts;
   const AccessFacts &accesses = analysis.getAccesses();
-  // What a freed buffer holds is beside the point.
-  DenseSet<Operation *> usesAfterFree;
-  for (const Fault &fault : facts.ownership.faults)
-    if (fault.code == Code::UseAfterFree)
-      usesAfterFree.insert(fault.op);
   for (const access::UnwrittenRead &fault : accesses.getUnwrittenReads()) {
     const access::Access &read = *fault.read;
-    if (usesAfterFree.contains(read.op))
-      continue;
     std::string name = nameMemory(analysis, read.memory);
     Remark remark{Code::UninitializedRead, read.op,
                   name + (fault.isFirstTouch

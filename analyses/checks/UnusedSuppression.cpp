@@ -30,6 +30,7 @@ const RuleFor<Code::UnusedSuppression> unusedSuppression{{
     .severity = Severity::Hint,
     .summary = "A suppression comment silences nothing.",
     .explanation = explanation,
+    .blocks = Blocks::Nothing,
 }};
 
 } // namespace memlint::rules

@@ -114,6 +114,7 @@ const RuleFor<Code::UseAfterFree> useAfterFree{{
     .blocks = Blocks::Rewrites,
     .risk = heapCorruption,
     .fixes = "remove-dealloc sink-dealloc",
+    .hasPath = true,
     .makeChecker = symbolic::makeChecker<UseAfterFreeChecker>,
     .describe = describe,
 }};

@@ -28,7 +28,6 @@ const RuleFor<Code::VerifyError> verifyError{{
     .severity = Severity::Error,
     .summary = "The text parses, but breaks a rule of one of MLIR's ops.",
     .explanation = explanation,
-    .blocks = Blocks::NewOnes,
 }};
 
 } // namespace memlint::rules

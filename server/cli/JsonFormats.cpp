@@ -230,11 +230,7 @@ std::string formatAsSarif(const NamedText &file, const Diagnostic &diagnostic,
     result["relatedLocations"].push_back(makeLocation(file, note));
     result["relatedLocations"].back()["id"] = index;
   }
-  bool hasPath =
-      is_contained({Code::LeakOnPath, Code::DoubleFree, Code::UseAfterFree,
-                    Code::InvalidFree, Code::StackEscape},
-                   diagnostic.code);
-  if (hasPath && !diagnostic.notes.empty())
+  if (getRule(diagnostic.code).hasPath && !diagnostic.notes.empty())
     result["codeFlows"].push_back(makeCodeFlow(file, diagnostic));
   for (const CheckedAction *fix : fixes)
     result["fixes"].push_back(makeFix(file, *fix));

@@ -157,11 +157,16 @@ std::vector<Reporter::Item> Reporter::collect(const Section &section) {
     if (std::optional<Finding> note =
             findSilentSkip(file, unit, suppressions, announced))
       take(*note);
-    std::set<std::pair<Code, TextRange>> moved;
+    std::set<std::pair<Code, TextRange>> replaced;
     for (const BreakingCall &fault : file.getResult(unit).callBounds.broken)
-      moved.emplace(fault.code, fault.call.range);
+      replaced.emplace(fault.code, fault.call.range);
+    // What a freed buffer holds is beside the point. The unit keeps that
+    // finding, so that the repair of the free does not seem to cause it.
     for (const Finding &finding : file.getResult(unit).findings)
-      if (!moved.contains({finding.code, finding.range}) &&
+      if (finding.code == Code::UseAfterFree)
+        replaced.emplace(Code::UninitializedRead, finding.range);
+    for (const Finding &finding : file.getResult(unit).findings)
+      if (!replaced.contains({finding.code, finding.range}) &&
           (!isPastAnnounced ||
            getRule(finding.code).severity == Severity::Error))
         take(finding);

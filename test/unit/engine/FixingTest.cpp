@@ -1,3 +1,4 @@
+#include "analyses/checks/Rules.h"
 #include "analyses/engine/fixing/EditGuard.h"
 #include "analyses/engine/fixing/Sieve.h"
 #include "test/unit/engine/Programs.h"
@@ -339,6 +340,12 @@ TEST(Actions, OneThatNoLongerMatchesIsRefused) {
   document.edit({{}, " "});
   auto edits = document.buildAction(action, place, document.getFixOptions());
   EXPECT_THAT(llvm::toString(edits.takeError()), Not(IsEmpty()));
+}
+
+TEST(Rules, NameOnlyFixesThatExist) {
+  for (const Rule *rule : getRules())
+    for (llvm::StringRef name : llvm::split(rule->fixes, ' '))
+      EXPECT_TRUE(name.empty() || findFix(name)) << name.str();
 }
 
 } // namespace
