@@ -185,7 +185,8 @@ struct Task {
   bool operator==(const Task &) const = default;
 };
 
-/// An alloca, or a call that takes this much stack until it returns.
+/// An alloca, or a call that takes this much stack until it returns. An alloca
+/// whose stack is restored counts as a call.
 struct StackUse {
   ScopeId scope;
   int64_t bytes;
@@ -205,6 +206,8 @@ public:
   std::deque<Memory> memories;
   /// In the order of the text, and so are the lists below.
   std::vector<Access> accesses;
+  /// By the position of an access that gives away a slice: any element of it.
+  std::map<unsigned, Point> givenSlices;
   std::vector<Bound> bounds;
   std::vector<Task> tasks;
   std::vector<StackUse> stackUses;

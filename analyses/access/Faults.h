@@ -29,8 +29,9 @@ struct UnwrittenRead {
   /// Whether no part of the memory has been written by then.
   bool isFirstTouch = false;
 };
-/// At most one for each memory.
-std::vector<UnwrittenRead> findUnwrittenReads(const AccessModel &model);
+/// At most one for each memory, or else for each read.
+std::vector<UnwrittenRead> findUnwrittenReads(const AccessModel &model,
+                                              bool findsEach = false);
 
 /// Two accesses to one element.
 struct Conflict {

@@ -3,6 +3,8 @@
 
 #include "analyses/access/Boxes.h"
 #include "analyses/access/Faults.h"
+#include "analyses/access/Spread.h"
+#include "analyses/access/Updates.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -19,7 +21,7 @@ namespace {
 
 class Search {
 public:
-  explicit Search(const AccessModel &model);
+  Search(const AccessModel &model, bool findsEach);
   std::vector<UnwrittenRead> run();
 
 private:
@@ -46,6 +48,8 @@ private:
   void visitRead(unsigned position, bool isUse);
 
   const AccessModel &model;
+  const bool findsEach;
+  std::optional<Spread> spread;
   std::vector<State> states;
   /// By access: whether it is a read that boxes did not rule out.
   std::vector<bool> isDoubtful;
@@ -57,8 +61,8 @@ private:
 
 } // namespace
 
-Search::Search(const AccessModel &model)
-    : model(model), states(model.memories.size()),
+Search::Search(const AccessModel &model, bool findsEach)
+    : model(model), findsEach(findsEach), states(model.memories.size()),
       isDoubtful(model.accesses.size()) {
   for (auto [position, access] : enumerate(model.accesses))
     if (access.mayWrite())
@@ -269,6 +273,12 @@ Search::listSuspects(Query &query, const Access &read,
   for (size_t loop : seq(first.size()))
     for (const std::vector<Formula> *other : {&last, &second})
       suspects.emplace_back(first)[loop] = (*other)[loop];
+  // A loop around the allocation may write only some of its buffers.
+  for (ScopeId id : model.getPath(0, getLifetime(read)))
+    if (model.scopes[id].counter != none)
+      for (const Formula &when :
+           {equal(query.readCounter(id), 1), query.isLastIteration(id)})
+        suspects.emplace_back(first).push_back(when);
 
   SmallSetVector<unsigned, 4> flags;
   for (unsigned position :
@@ -301,7 +311,9 @@ bool Search::mayBeWritten(const Query &query, unsigned position,
     });
     if ((other > position && !mayWait &&
          model.scopes[common].loop <= lifetime) ||
-        !overlap(hull, model.getHull(write)))
+        !overlap(hull, model.getHull(write)) ||
+        (run == 0 && other > position &&
+         followsRead(model, write, read, lifetime)))
       continue;
     if (++questions > maxQuestions)
       return true;
@@ -354,6 +366,10 @@ std::optional<UnwrittenRead> Search::examine(unsigned position,
     UnwrittenRead fault{.read = &read,
                         .copy = lastCopy,
                         .isFirstTouch = writes.empty() || writes[0] > position};
+    if (!fault.isFirstTouch && !spread)
+      spread.emplace(model);
+    if (!fault.isFirstTouch && spread->isDropped(narrowed, position))
+      continue;
     if (read.element) {
       fault.element = map_to_vector(element, [&](const Linear &index) {
         return Query::evaluate(index, solution);
@@ -379,7 +395,7 @@ void Search::visitRead(unsigned position, bool isUse) {
     return;
   if (std::optional<UnwrittenRead> fault = examine(position, gaps)) {
     faults.push_back(std::move(*fault));
-    state.isChecked = false;
+    state.isChecked = findsEach;
   }
 }
 
@@ -433,8 +449,9 @@ std::vector<UnwrittenRead> Search::run() {
   return std::move(faults);
 }
 
-std::vector<UnwrittenRead> findUnwrittenReads(const AccessModel &model) {
-  return Search(model).run();
+std::vector<UnwrittenRead> findUnwrittenReads(const AccessModel &model,
+                                              bool findsEach) {
+  return Search(model, findsEach).run();
 }
 
 } // namespace memlint::access

@@ -281,15 +281,36 @@ static std::optional<PresburgerSet> project(const System &system,
   return set;
 }
 
+static bool isSubset(const PresburgerSet &part, const PresburgerSet &whole) {
+  PresburgerRelation explicitly = whole.computeReprWithOnlyDivLocals();
+  return explicitly.getNumDisjuncts() <= 2 * maxCasesToProject &&
+         part.isSubsetOf(explicitly);
+}
+
 bool alwaysAllows(const System &system, ArrayRef<Formula> goal,
                   ArrayRef<unsigned> parameters) {
   std::optional<PresburgerSet> all = project(system, {}, parameters);
   std::optional<PresburgerSet> allowing = project(system, goal, parameters);
-  if (!all || !allowing)
+  return all && allowing && isSubset(*all, *allowing);
+}
+
+bool isCovered(const System &whole, ArrayRef<System> parts) {
+  SetVector<unsigned> parameters;
+  for (const System &system : concat<const System>(ArrayRef(whole), parts))
+    for (const Formula &formula : system.formulas)
+      forEachVariable(formula, [&](unsigned variable) {
+        if (variable < whole.ranges.size())
+          parameters.insert(variable);
+      });
+  std::optional<PresburgerSet> all =
+      project(whole, {}, parameters.getArrayRef());
+  if (!all)
     return false;
-  PresburgerRelation explicitly = allowing->computeReprWithOnlyDivLocals();
-  return explicitly.getNumDisjuncts() <= 2 * maxCasesToProject &&
-         all->isSubsetOf(explicitly);
+  PresburgerSet covered = PresburgerSet::getEmpty(all->getSpace());
+  for (const System &part : parts)
+    if (auto set = project(part, {}, parameters.getArrayRef()))
+      covered.unionInPlace(*set);
+  return isSubset(*all, covered);
 }
 
 } // namespace memlint::access

@@ -32,6 +32,10 @@ Solution solve(const System &system);
 bool alwaysAllows(const System &system, llvm::ArrayRef<Formula> goal,
                   llvm::ArrayRef<unsigned> parameters);
 
+/// Whether each solution of `whole` is part of a solution of one of `parts`,
+/// whose first variables are those of `whole`. False if over budget.
+bool isCovered(const System &whole, llvm::ArrayRef<System> parts);
+
 } // namespace memlint::access
 
 #endif // MEMLINT_ANALYSES_ACCESS_INTEGERSOLVER_H

@@ -229,6 +229,14 @@ Solution Query::findSure(ArrayRef<Formula> goal,
   return solution && holdsForAll(goal, isParameter) ? solution : Solution();
 }
 
+bool Query::isCoveredBy(ArrayRef<Query> copies) const {
+  std::vector<System> parts;
+  for (const Query &copy : copies)
+    if (copy.columns.size() <= maxColumns)
+      parts.push_back(copy.system);
+  return isCovered(system, parts);
+}
+
 int64_t Query::evaluate(const Linear &value, const Solution &solution) {
   return value.substitute([&](unsigned each) { return solution.values[each]; })
       .constant;

@@ -62,6 +62,10 @@ public:
   Solution findSure(llvm::ArrayRef<Formula> goal,
                     const Formula *opposite = nullptr) const;
 
+  /// Whether one of the copies, which suppose more, has a solution for each of
+  /// its own. False if over budget.
+  bool isCoveredBy(llvm::ArrayRef<Query> copies) const;
+
   static int64_t evaluate(const Linear &value, const Solution &solution);
   /// The named variables of the run that the expressions depend on.
   Witness getWitness(llvm::ArrayRef<Linear> modelValues,

@@ -70,6 +70,7 @@ public:
 private:
   bool isSliced(ArrayRef<const Access *> accesses) const;
   bool mayHoldLock(const Access &access) const;
+  bool mayDependOnThread(const Access &access) const;
   bool hasBarrier(ScopeId scope) const {
     return model.scopes[scope].counter != none &&
            model.scopes[scope].firstPhase != model.scopes[scope].lastPhase;
@@ -125,6 +126,31 @@ bool LoopRaces::mayHoldLock(const Access &access) const {
          next != model.lockPhases.begin() && next[-1] > loop.firstPhase;
 }
 
+/// Each thread of a team has its own copy of what the team computes before the
+/// loop, such as its number. Only the loop's bounds are the same in all.
+bool LoopRaces::mayDependOnThread(const Access &access) const {
+  if (loop.privateDepth >= loop.depth)
+    return false;
+  bool depends = false;
+  auto check = [&](const Linear &value) {
+    model.forEachLeaf(value, [&](unsigned leaf) {
+      // A team is an unordered scope, and a guard within that.
+      depends |= model.variables[leaf].kind == Variable::Unknown &&
+                 leaf >= model.inputCount &&
+                 model.getDepth(leaf) + 1 >= loop.privateDepth;
+    });
+  };
+  for_each(*access.element, check);
+  for (ScopeId each : model.getPath(id, access.scope)) {
+    const Scope &scope = model.scopes[each];
+    if (scope.op != loop.op)
+      check(scope.limit);
+    for (const Conjunction &rows : scope.guard)
+      for_each(rows, check);
+  }
+  return depends;
+}
+
 /// When a thread gets from `early` to `late` without passing a barrier.
 Formula LoopRaces::isBetweenBarriers(Query &query, const Access &early,
                                      Query::Run first, const Access &late,
@@ -175,7 +201,8 @@ std::optional<Conflict> LoopRaces::check(const Access &write,
   std::optional<Conflict> race =
       findMeeting(query, write, other, run, solution);
   // An unknown test may well choose one thread.
-  if (!race || query.hasUnknownWithin(loop.parent))
+  if (!race || query.hasUnknownWithin(loop.parent) ||
+      mayDependOnThread(write) || mayDependOnThread(other))
     return std::nullopt;
   race->loop = &loop;
   race->iteration = Query::evaluate(mine, solution);
@@ -347,7 +374,7 @@ static std::optional<Conflict> checkOperands(const AccessModel &model,
     return std::nullopt;
   ScopeId outer = write.scope;
   while (model.scopes[outer].kind == Scope::Lanes &&
-         model.scopes[outer].op == write.op)
+         model.scopes[outer].op == model.scopes[write.scope].op)
     outer = model.scopes[outer].parent;
   Query query(model, write.scope);
   Query::Run run = query.addRun(read.scope, 0, outer);
@@ -365,12 +392,19 @@ std::vector<Conflict> findOperandOverlaps(const AccessModel &model) {
   std::vector<Conflict> overlaps;
   for (auto [position, write] : enumerate(model.accesses)) {
     const Scope &scope = model.scopes[write.scope];
+    // The lanes of a callee's op have none.
     if (write.kind != Access::Write || !write.element ||
-        scope.kind != Scope::Lanes || scope.op != write.op)
+        scope.kind != Scope::Lanes || (scope.op && scope.op != write.op))
       continue;
+    size_t begin = scope.op ? scope.begin : position;
+    while (!scope.op && begin != 0 &&
+           model.accesses[begin - 1].scope == write.scope)
+      --begin;
     for (const Access &read :
-         ArrayRef(model.accesses).slice(scope.begin, position - scope.begin))
+         ArrayRef(model.accesses).slice(begin, position - begin))
       if (read.op == write.op &&
+          (scope.op || read.view != write.view ||
+           count(write.op->getOperands(), write.view) > 1) &&
           (overlaps.empty() || overlaps.back().access->op != write.op))
         if (std::optional<Conflict> overlap = checkOperands(model, write, read))
           overlaps.push_back(std::move(*overlap));

@@ -16,7 +16,7 @@ constexpr size_t maxFollowed = 32;
 static bool runsWithBlock(Operation *op, Block *block) {
   while (op->getBlock() != block) {
     op = op->getParentOp();
-    if (!op || getRegionKind(op) != RegionKind::For)
+    if (!op || (getRegionKind(op) != RegionKind::For && !isMasking(op)))
       return false;
   }
   return true;
@@ -26,8 +26,10 @@ static bool runsWithBlock(Operation *op, Block *block) {
 static bool mayDropLanes(const ElementAccess &store, Value loaded) {
   Operation *op = loaded.getDefiningOp();
   std::optional<ElementAccess> load = op ? getElementAccess(op) : std::nullopt;
-  if (!load || load->mask)
+  if (!load)
     return false;
+  if (load->mask)
+    return store.mask && store.mask != load->mask;
   auto getShape = [](const ElementAccess &access) {
     return cast<MemRefType>(access.memref.getType()).getShape();
   };
@@ -62,19 +64,25 @@ static bool mayDiscard(OpOperand &use, Value loaded) {
 /// runs. Arithmetic is no use by itself, as its result may be dropped.
 static bool isUsed(Value loaded) {
   llvm::SmallSetVector<Value, 8> values;
-  values.insert(loaded);
+  values.insert(getUnmasked(loaded));
+  Block *block = getUnmasked(loaded).getParentBlock();
   for (size_t next = 0; next != values.size(); ++next) {
     if (next == maxFollowed)
       return true;
     for (OpOperand &use : values[next].getUses()) {
       Operation *user = use.getOwner();
-      if (isOpTriviallyDead(user) ||
-          !runsWithBlock(user, loaded.getParentBlock()) ||
+      if (isOpTriviallyDead(user) || !runsWithBlock(user, block))
+        continue;
+      // Each lane of a masked sum goes on, whether or not it is added to.
+      bool isMaskedSum = isMasking(user->getParentOp()) && isSum(use);
+      if (!isMaskedSum &&
           (next == 0 ? mayOnlyCopy(use) : mayDiscard(use, loaded)))
         continue;
-      if (!user->hasTrait<OpTrait::Elementwise>() || !isPure(user))
+      if (!isMaskedSum &&
+          (!user->hasTrait<OpTrait::Elementwise>() || !isPure(user)))
         return true;
-      values.insert_range(user->getResults());
+      for (Value result : user->getResults())
+        values.insert(getUnmasked(result));
     }
   }
   return false;
@@ -93,6 +101,14 @@ Access &ModelBuilder::record(Access::Kind kind, Operation *op, Value memref,
   const View &view = getView(memref);
   if (element)
     element = locate(view, std::move(*element));
+  if ((kind == Access::Expose || kind == Access::Return) && view.source &&
+      model.memories[view.memory].kind != Memory::Argument) {
+    Point any = llvm::map_to_vector<0>(view.sizes, [&](const Linear &size) {
+      return model.minimum(model.makeUnknown(current, {0, infinity}), size - 1);
+    });
+    if (std::optional<Point> located = locate(view, std::move(any)))
+      model.givenSlices[model.accesses.size()] = std::move(*located);
+  }
   return model.accesses.emplace_back(Access{.kind = kind,
                                             .memory = view.memory,
                                             .scope = current,
@@ -357,9 +373,11 @@ bool ModelBuilder::visitMemoryOp(Operation *op, Role role) {
     return true;
   if (role == Role::None && restoresStack(op)) {
     ScopeId saved = indices.getScope(op->getOperand(0));
-    while (!model.stackUses.empty() &&
-           model.encloses(saved, model.stackUses.back().scope))
-      model.stackUses.pop_back();
+    for (StackUse &use : llvm::reverse(model.stackUses)) {
+      if (!model.encloses(saved, use.scope))
+        break;
+      use.isCall = true;
+    }
     return true;
   }
   if (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))

@@ -2,6 +2,7 @@
 
 #include "analyses/access/ModelBuilder.h"
 
+#include "analyses/ops/IndexMaps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -215,6 +216,12 @@ void ModelBuilder::visit(Operation *op) {
     return visitDim(op);
   if (role == Role::ThreadIndex)
     return visitGridQuery(op);
+  if (AffineMap map = role == Role::None ? getIndexMap(op) : AffineMap()) {
+    for (auto [result, value] :
+         llvm::zip(op->getResults(), indices.read(map, op->getOperands())))
+      indices.bind(result, value);
+    return;
+  }
   if (role >= Role::Select)
     indices.visit(op, role);
   if (visitMemoryOp(op, role))

@@ -14,7 +14,9 @@ static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
                       " overlaps the input " +
                       facts.getName(overlap.other->view)};
     addNote(remark, write.op,
-            "one iteration writes " +
+            (hasRole(write.op, Role::Call) ? "in " + nameActor(write.op) + ", "
+                                           : "") +
+                "one iteration writes " +
                 nameElement(analysis, write.memory, overlap.element) +
                 ", and another reads it");
     remarks.push_back(std::move(remark));

@@ -5,7 +5,10 @@
 // memref.dealloc %a : T          }
 
 #include "analyses/access/AccessFacts.h"
+#include "analyses/access/Coverage.h"
+#include "analyses/eligibility/Obstacles.h"
 #include "analyses/fixes/Proposals.h"
+#include "analyses/ops/Indexing.h"
 #include "analyses/ops/Threads.h"
 
 using namespace mlir;
@@ -32,50 +35,54 @@ static bool isInKernel(Operation *op) {
   return op != nullptr;
 }
 
-/// Whether its elements may differ from one iteration of `home` to another.
-static bool mayMove(const access::AccessModel &model, Operation *home,
-                    const access::Access &each) {
-  bool moves = false;
-  for (const access::Linear &index : each.element.value_or(access::Point()))
-    model.forEachLeaf(index, [&](unsigned leaf) {
-      const access::Variable &variable = model.variables[leaf];
-      moves |= model.scopes[variable.scope].op == home ||
-               (variable.kind == access::Variable::Unknown &&
-                leaf >= model.inputCount);
-    });
-  return moves;
+/// The first op in the body that holds a read of the buffer which the model
+/// lacks, such as a gather; or null.
+static Operation *findHiddenRead(const BufferFacts &facts, const Buffer &buffer,
+                                 ArrayRef<access::Access> accesses,
+                                 Block &body) {
+  DenseSet<std::pair<Operation *, Value>> seen;
+  for (const access::Access &each : accesses)
+    if (each.kind != access::Access::Write)
+      seen.insert({each.op, each.view});
+  Operation *first = nullptr;
+  for (Value alias : facts.aliases.getAliases(buffer.value))
+    for (Operation *user : alias.getUsers()) {
+      Operation *top = body.findAncestorOpInBlock(*user);
+      if (top && facts.model.hasEffect(user, Effect::Read, alias) &&
+          !getStructuredOp(user) && !seen.contains({user, alias}) &&
+          (!first || top->isBeforeInBlock(first)))
+        first = top;
+    }
+  return first;
 }
 
-/// Whether every iteration makes the write, and to elements that the read can
-/// expect whichever iteration it is in.
-static bool mayFeed(const access::AccessModel &model, Operation *home,
-                    const access::Access &write, const access::Access &read) {
-  auto spansRead = [&] {
-    return llvm::all_of_zip(
-        model.getHull(write), model.getHull(read),
-        [](access::Interval given, access::Interval wanted) {
-          return given.contains(wanted);
-        });
-  };
-  return (write.element == read.element ||
-          (!mayMove(model, home, write) &&
-           (!mayMove(model, home, read) || spansRead()))) &&
-         llvm::all_of(
-             model.getPath(model.findCommonScope(write.scope, read.scope),
-                           write.scope),
-             [&](access::ScopeId id) {
-               return model.scopes[id].guard == access::always();
-             });
+static void addWholeRead(access::AccessModel &model, access::ScopeId scope) {
+  using namespace access;
+  Point element;
+  for (const Linear &size : model.memories[0].sizes) {
+    scope = model.addLoop(scope, Scope::Lanes, 0, size - 1);
+    element.push_back(model.getInductionValue(scope));
+  }
+  model.accesses.push_back({access::Access::Read, 0, scope, element});
 }
 
-/// Whether each iteration of `home` reads only what it has written itself.
-static bool isScratch(const access::AccessModel &model,
+/// Whether each iteration of `home` surely reads only what it has written
+/// itself. Code that we cannot follow may read any element.
+static bool isScratch(const UnitAnalysis &analysis, const Buffer &buffer,
                       const access::Access &racing, Operation *home) {
   using namespace access;
+  const AccessModel &model = analysis.getAccesses().getModel();
   ScopeId iteration = racing.scope;
   while (iteration != 0 && model.scopes[iteration].op != home)
     iteration = model.scopes[iteration].parent;
-  const Scope &body = model.scopes[iteration];
+  if (iteration == 0)
+    return false;
+  const Scope &loop = model.scopes[iteration];
+  ArrayRef<access::Access> accesses =
+      ArrayRef(model.accesses).take_front(loop.end).drop_front(loop.begin);
+  Block &body = home->getRegion(0).front();
+  Operation *hidden =
+      findHiddenRead(analysis.getFacts(), buffer, accesses, body);
 
   // The buffer's accesses alone, as they would be after the fix.
   AccessModel moved;
@@ -84,29 +91,29 @@ static bool isScratch(const access::AccessModel &model,
       Memory{Memory::Local, transplant.copyScope(iteration)});
   for (const Linear &size : model.memories[racing.memory].sizes)
     memory.sizes.push_back(transplant.copy(size));
-  SmallVector<const access::Access *> writes;
-  for (const access::Access &each :
-       ArrayRef(model.accesses).take_front(body.end).drop_front(body.begin)) {
+  for (const access::Access &each : accesses) {
+    if (model.memories[each.memory].pool == racing.memory)
+      return false;
     if (each.memory != racing.memory)
       continue;
-    if (each.reads() &&
-        llvm::none_of(llvm::reverse(writes), [&](const access::Access *write) {
-          return mayFeed(model, home, *write, each);
-        }))
-      return false;
-    if (each.mayWrite())
-      writes.push_back(&each);
-    access::Access &copy = moved.accesses.emplace_back(transplant.copy(each));
+    if (hidden &&
+        !body.findAncestorOpInBlock(*each.op)->isBeforeInBlock(hidden)) {
+      addWholeRead(moved, memory.scope);
+      hidden = nullptr;
+    }
+    access::Access copy = transplant.copy(each);
     copy.memory = 0;
-    if (copy.reads())
-      copy.kind = access::Access::Read;
+    if (copy.element)
+      moved.accesses.push_back(std::move(copy));
+    else if (copy.kind != access::Access::Write)
+      addWholeRead(moved, copy.scope);
   }
-  // Here a fault that some loaded value allows is enough.
-  for (Variable &variable : moved.variables)
-    if (variable.kind == Variable::Unknown &&
-        moved.encloses(memory.scope, variable.scope))
-      variable.kind = Variable::Flag;
-  return findUnwrittenReads(moved).empty();
+  if (hidden)
+    addWholeRead(moved, memory.scope);
+  return llvm::all_of(llvm::seq(moved.accesses.size()), [&](size_t position) {
+    return !moved.accesses[position].reads() ||
+           isSurelyWritten(moved, position);
+  });
 }
 
 static std::string findRefusal(const UnitAnalysis &analysis,
@@ -115,8 +122,9 @@ static std::string findRefusal(const UnitAnalysis &analysis,
   const BufferFacts &facts = analysis.getFacts();
   if (!home)
     return "it is also used outside the loop";
-  if (facts.findUntimedUse(buffer) || buffer.reach.stored ||
-      buffer.reach.returned)
+  if (facts.findUntimedUse(buffer))
+    return blameUntimedUse(facts, buffer, "it may be used later by ");
+  if (buffer.reach.stored || buffer.reach.returned)
     return "it may outlive an iteration";
   if (facts.getVerdict(buffer).hasError)
     return "it has an error to fix first";
@@ -124,7 +132,10 @@ static std::string findRefusal(const UnitAnalysis &analysis,
     return "a kernel cannot allocate it";
   if (buffer.visibility == Visibility::Workgroup)
     return "it is in memory that a workgroup shares";
-  if (!isScratch(analysis.getAccesses().getModel(), racing, home))
+  if (!isInKernel(home) && !buffer.reach.free &&
+      cast<BaseMemRefType>(buffer.value.getType()).getMemorySpace())
+    return "it would need a free, which its memory space may not have";
+  if (!isScratch(analysis, buffer, racing, home))
     return "an iteration may read what it has not written itself";
   return "";
 }

@@ -6,6 +6,7 @@
 #include "analyses/access/AccessFacts.h"
 #include "analyses/fixes/Proposals.h"
 #include "analyses/ops/Indexing.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -23,11 +24,13 @@ static Value findAccumulated(const access::Access &read) {
   std::optional<ElementAccess> load = getElementAccess(read.op);
   if (!load)
     return {};
-  for (Operation *update : load->loaded.getUsers())
-    for (Operation *user : update->getUsers())
-      if (std::optional<ElementAccess> store = getElementAccess(user);
-          store && store->stored && store->memref == load->memref)
-        return load->loaded;
+  Value old = getUnmasked(load->loaded);
+  for (Operation *update : old.getUsers())
+    for (Value result : update->getResults())
+      for (Operation *user : getUnmasked(result).getUsers())
+        if (std::optional<ElementAccess> store = getElementAccess(user);
+            store && store->stored && store->memref == load->memref)
+          return old;
   return {};
 }
 
@@ -55,8 +58,25 @@ static bool isTakenRepeatedly(const access::AccessModel &model,
   return false;
 }
 
+/// A user of the old value for which 0 is not neutral; or null.
+static Operation *findOtherThanSum(Value old) {
+  for (OpOperand &use : old.getUses()) {
+    Operation *user = use.getOwner();
+    Value carried =
+        getRegionKind(user) == RegionKind::For
+            ? cast<LoopLikeOpInterface>(user).getTiedLoopRegionIterArg(&use)
+            : BlockArgument();
+    if (Operation *other = carried      ? findOtherThanSum(carried)
+                           : isSum(use) ? nullptr
+                                        : user)
+      return other;
+  }
+  return nullptr;
+}
+
 static std::string findRefusal(const access::UnwrittenRead &fault,
-                               const access::AccessModel &model, Value old) {
+                               const access::AccessModel &model,
+                               ArrayRef<Value> accumulated) {
   const access::Memory &memory = model.memories[fault.read->memory];
   Type element = cast<BaseMemRefType>(memory.value.getType()).getElementType();
   if (!fault.isFirstTouch)
@@ -68,12 +88,23 @@ static std::string findRefusal(const access::UnwrittenRead &fault,
     return "it is in a device's memory";
   if (!element.isSignlessIntOrIndex() && !isa<FloatType>(element))
     return "its elements are not plain numbers";
-  for (OpOperand &use : old.getUses())
-    if (!isSum(use))
-      return "0 is not the neutral start for " + quote(use.getOwner());
+  for (Value old : accumulated)
+    if (Operation *other = findOtherThanSum(old))
+      return "0 is not the neutral start for " + quote(other);
   if (isTakenRepeatedly(model, *fault.read))
     return "a loop takes its result, so it may need zeros in each iteration";
   return "";
+}
+
+/// By memory: the old value of each update that may start from nothing.
+static DenseMap<unsigned, SmallVector<Value, 1>>
+findAccumulators(const access::AccessModel &model) {
+  DenseMap<unsigned, SmallVector<Value, 1>> accumulators;
+  for (const access::UnwrittenRead &fault :
+       access::findUnwrittenReads(model, /*findsEach=*/true))
+    if (Value old = findAccumulated(*fault.read))
+      accumulators[fault.read->memory].push_back(old);
+  return accumulators;
 }
 
 static llvm::Error fill(Editor &editor, Value buffer, Operation *reader) {
@@ -95,6 +126,7 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
                                      FixContext &context, Selection selection) {
   const AccessFacts &accesses = analysis.getAccesses();
   std::vector<Proposal> proposals;
+  DenseMap<unsigned, SmallVector<Value, 1>> accumulators;
   for (const access::UnwrittenRead &fault : accesses.getUnwrittenReads()) {
     Operation *op = fault.read->op;
     Value old = findAccumulated(*fault.read);
@@ -104,7 +136,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
         accesses.getModel().memories[fault.read->memory];
     std::string title =
         "Fill " + analysis.getFacts().getName(memory.value) + " with zeros";
-    std::string refusal = findRefusal(fault, accesses.getModel(), old);
+    if (proposals.empty())
+      accumulators = findAccumulators(accesses.getModel());
+    SmallVector<Value, 1> &accumulated = accumulators[fault.read->memory];
+    accumulated.push_back(old);
+    std::string refusal = findRefusal(fault, accesses.getModel(), accumulated);
     auto edit = [buffer = memory.value, op](Editor &editor) {
       return fill(editor, buffer, op);
     };

@@ -119,6 +119,16 @@ std::optional<SmallVector<OpFoldResult>> getMaskLimits(Value mask) {
   return std::nullopt;
 }
 
+bool isMasking(Operation *op) { return isa<vector::MaskOp>(op); }
+
+Value getUnmasked(Value value) {
+  auto result = dyn_cast<OpResult>(value);
+  Operation *parent = result ? result.getOwner()->getParentOp() : nullptr;
+  return parent && isMasking(parent)
+             ? parent->getResult(result.getResultNumber())
+             : value;
+}
+
 bool mayIgnore(OpOperand &operand) {
   Operation *op = operand.getOwner();
   if (hasRole(op, Role::Select))
@@ -210,6 +220,8 @@ bool isSum(OpOperand &accumulator) {
   if (isNamed(op, {"math.fma", "vector.fma", "vector.contract",
                    "vector.outerproduct"}))
     return position == 2;
+  if (isa<vector::MultiDimReductionOp, vector::ReductionOp>(op))
+    return position == 1;
   if (isa<arith::SubFOp, arith::SubIOp>(op))
     return position == 0;
   return isa<arith::AddFOp, arith::AddIOp, arith::OrIOp, arith::XOrIOp,

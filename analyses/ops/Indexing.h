@@ -39,6 +39,11 @@ std::optional<ElementAccess> getElementAccess(mlir::Operation *op);
 std::optional<llvm::SmallVector<mlir::OpFoldResult>>
 getMaskLimits(mlir::Value mask);
 
+/// Whether the op only masks the one op in its region.
+bool isMasking(mlir::Operation *op);
+/// The value as it is known outside any such op.
+mlir::Value getUnmasked(mlir::Value value);
+
 /// Whether the op may well ignore the operand, or some lanes of it.
 bool mayIgnore(mlir::OpOperand &operand);
 /// Whether the op takes some lanes of a vector, and drops the rest.

@@ -97,3 +97,96 @@ func.func @loaded_index(%a: memref<8xf32>, %ix: memref<8xindex>) {
   memref.dealloc %t : memref<9xf32>
   return
 }
+
+// WHY: an iteration may read what it has not written itself
+func.func @may_write(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  affine.parallel (%i) = (0) to (8) {
+    affine.store %x, %t[0] : memref<8xf32>
+    %k = affine.load %a[%i] : memref<8xindex>
+    memref.store %x, %t[%k] : memref<8xf32>
+    %y = affine.load %t[1] : memref<8xf32>
+    affine.store %y, %out[%i, 0] : memref<8x8xf32>
+  }
+  return
+}
+
+// WHY: an iteration may read what it has not written itself
+func.func @loop_may_be_short(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  affine.parallel (%i) = (0) to (8) {
+    affine.store %x, %t[0] : memref<8xf32>
+    affine.for %j = 0 to %n {
+      affine.store %x, %t[%j] : memref<8xf32>
+    }
+    %y = affine.load %t[1] : memref<8xf32>
+    affine.store %y, %out[%i, 0] : memref<8x8xf32>
+  }
+  return
+}
+
+// WHY: an iteration may read what it has not written itself
+func.func @later_iterations_write_less(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  affine.parallel (%i) = (0) to (8) {
+    affine.for %j = 0 to affine_map<(i) -> (8 - i)>(%i) {
+      affine.store %x, %t[%j] : memref<8xf32>
+    }
+    %y = affine.load %t[1] : memref<8xf32>
+    affine.store %y, %out[%i, 0] : memref<8x8xf32>
+  }
+  return
+}
+
+// WHY: an iteration may read what it has not written itself
+func.func @copies_all_lanes(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  affine.parallel (%i) = (0) to (8) {
+    affine.store %x, %t[0] : memref<8xf32>
+    %v = vector.load %t[%c0] : memref<8xf32>, vector<8xf32>
+    vector.store %v, %out[%i, %c0] : memref<8x8xf32>, vector<8xf32>
+  }
+  return
+}
+
+// WHY: an iteration may read what it has not written itself
+func.func @read_is_not_followed(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  affine.parallel (%i) = (0) to (8) {
+    affine.store %x, %t[0] : memref<8xf32>
+    %mask = vector.constant_mask [8] : vector<8xi1>
+    %rest = vector.broadcast %x : f32 to vector<8xf32>
+    %v = vector.expandload %t[%c0], %mask, %rest : memref<8xf32>, vector<8xi1>, vector<8xf32> into vector<8xf32>
+    vector.store %v, %out[%i, %c0] : memref<8x8xf32>, vector<8xf32>
+  }
+  return
+}
+
+// WHY: it would need a free
+func.func @stack_has_its_own_space(%a: memref<8xindex>, %out: memref<8x8xf32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32, 5>
+  affine.parallel (%i) = (0) to (8) {
+    affine.store %x, %t[0] : memref<8xf32, 5>
+    %y = affine.load %t[0] : memref<8xf32, 5>
+    affine.store %y, %out[%i, 0] : memref<8x8xf32>
+  }
+  return
+}
+
+// WHY: 0 is not the neutral start for 'arith.minimumf'
+func.func @sum_and_minimum(%x: f32) -> memref<2xf32> {
+  %t = memref.alloc() : memref<2xf32>
+  %a = affine.load %t[0] : memref<2xf32>
+  %sum = arith.addf %a, %x : f32
+  affine.store %sum, %t[0] : memref<2xf32>
+  %b = affine.load %t[1] : memref<2xf32>
+  %least = arith.minimumf %b, %x : f32
+  affine.store %least, %t[1] : memref<2xf32>
+  return %t : memref<2xf32>
+}

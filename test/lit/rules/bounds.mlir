@@ -183,3 +183,19 @@ func.func @aligned_in_one_branch(%a: memref<16xf32>, %isAligned: i1) {
   }
   return
 }
+
+func.func @coalesced(%a: memref<8x8xf32>, %flat: memref<64xf32>, %x: f32) {
+  affine.for %k = 0 to 64 {
+    %at:2 = affine.delinearize_index %k into (8, 8) : index, index
+    memref.store %x, %a[%at#0, %at#1] : memref<8x8xf32>
+    %back = affine.linearize_index [%at#0, %at#1] by (8, 8) : index
+    memref.store %x, %flat[%back] : memref<64xf32>
+  }
+  affine.for %k = 0 to 65 {
+    %at:2 = affine.delinearize_index %k into (8) : index, index
+    // CHECK: :[[#@LINE+2]]:{{.*}} error: 'memref.store' reaches past the end of %a
+    // CHECK: note: when %k is 64, it reaches index 8 of dimension 0
+    memref.store %x, %a[%at#0, %at#1] : memref<8x8xf32>
+  }
+  return
+}

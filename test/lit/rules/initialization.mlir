@@ -253,3 +253,21 @@ func.func @device_accumulator(%a: memref<8xf32>, %h: memref<1xf32>) {
   gpu.dealloc %d : memref<8xf32>
   return
 }
+
+func.func @sum_in_a_cycle_of_blocks(%a: memref<4x4xf32>, %n: index) -> memref<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %sum = memref.alloc() : memref<4x4xf32>
+  cf.br ^test(%c0 : index)
+^test(%i: index):
+  %more = arith.cmpi slt, %i, %n : index
+  cf.cond_br %more, ^body, ^end
+^body:
+  // CHECK: :[[#@LINE+1]]:{{.*}} warning: %sum is read before it is written
+  linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%sum : memref<4x4xf32>)
+  linalg.matmul ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%sum : memref<4x4xf32>)
+  %next = arith.addi %i, %c1 : index
+  cf.br ^test(%next : index)
+^end:
+  return %sum : memref<4x4xf32>
+}

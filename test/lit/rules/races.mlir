@@ -132,3 +132,50 @@ func.func @team_of_one(%a: memref<8xf32>, %s: memref<f32>) {
   }
   return
 }
+
+func.func private @thread_number() -> index
+func.func @one_element_for_each_thread(%t: memref<64xf32>, %n: index, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  omp.parallel {
+    %id = func.call @thread_number() : () -> index
+    omp.wsloop {
+      omp.loop_nest (%i) : index = (%c0) to (%c8) step (%c1) {
+        memref.store %x, %t[%id] : memref<64xf32>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return
+}
+
+func.func @one_element_for_all(%t: memref<64xf32>, %n: index, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  omp.parallel {
+    %id = func.call @thread_number() : () -> index
+    omp.wsloop {
+      omp.loop_nest (%i) : index = (%c0) to (%c8) step (%c1) {
+        // CHECK: :[[#@LINE+1]]:{{.*}} warning: {{.*}} [data-race]
+        memref.store %x, %t[%n] : memref<64xf32>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return
+}
+
+func.func private @transpose(%from: memref<4x4xf32>, %to: memref<4x4xf32>) {
+  linalg.transpose ins(%from : memref<4x4xf32>) outs(%to : memref<4x4xf32>) permutation = [1, 0]
+  return
+}
+func.func @one_buffer_twice(%a: memref<4x4xf32>, %b: memref<4x4xf32>) {
+  call @transpose(%a, %b) : (memref<4x4xf32>, memref<4x4xf32>) -> ()
+  // CHECK: :[[#@LINE+1]]:{{.*}} warning: the output %a overlaps the input %a
+  call @transpose(%a, %a) : (memref<4x4xf32>, memref<4x4xf32>) -> ()
+  return
+}
