@@ -2,6 +2,7 @@
 #include "analyses/engine/fixing/EditGuard.h"
 #include "analyses/engine/fixing/Sieve.h"
 #include "test/unit/engine/Programs.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <random>
 
