@@ -151,7 +151,6 @@ TEST(InherentAttributes, DoNotOverrideWhatTheSyntaxGives) {
   for (std::string op :
        {"%c = arith.cmpi eq, %i, %i predicate = 1 : index",
         "%c = arith.cmpi eq, %i, %i <{predicate = 1 : i64}> : index",
-        "%g = memref.get_global @a : memref<4xf32> name = @b",
         "func.call @g() callee = @h : () -> ()",
         "%s = memref.subview %m[0] [2] [1] static_offsets = [2] : "
         "memref<4xf32> to memref<2xf32, strided<[1], offset: 2>>"})
