@@ -114,6 +114,7 @@ CASES = [
     Case("switch", shapes.wide_switch, "check", 300, finds_one_leak),
     Case("loop", shapes.busy_loop, "fix --apply hoist", 1_000, hoists_every_alloc),
     Case("replaced", shapes.replaced_buffers, "fix", 100, cures),
+    Case("replaced-cf", shapes.replaced_in_blocks, "fix", 100, cures),
 ]
 
 

@@ -162,3 +162,16 @@ def replaced_buffers(count: int) -> Iterator[str]:
         yield from (f"scf.yield %copy : {TYPE}", "} else {")
         yield from (f"scf.yield %b{index} : {TYPE}", "}")
     yield from (load(f"b{count}"), "return", "}")
+
+
+def replaced_in_blocks(count: int) -> Iterator[str]:
+    """Likewise, once the branches are lowered to blocks."""
+    yield from (f"func.func @f({PARAMETERS}) {{", *allocate(0))
+    for index in range(count):
+        yield from compare(index)
+        yield f"cf.cond_br %c{index}, ^copy{index}, ^join{index}(%b{index} : {TYPE})"
+        yield from (f"^copy{index}:", f"%copy{index} = memref.alloc() : {TYPE}")
+        yield f"memref.copy %b{index}, %copy{index} : {TYPE} to {TYPE}"
+        yield f"cf.br ^join{index}(%copy{index} : {TYPE})"
+        yield f"^join{index}(%b{index + 1}: {TYPE}):"
+    yield from (load(f"b{count}"), "return", "}")

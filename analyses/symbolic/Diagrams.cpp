@@ -139,6 +139,26 @@ Node Diagrams::mapNode(Node node, llvm::function_ref<Node(Node)> replace,
   return result;
 }
 
+Node Diagrams::mapPairs(Node lhs, Node rhs, Combine combine, PairMemo &memo) {
+  if (auto found = memo.find({lhs, rhs}); found != memo.end())
+    return found->second;
+  Variable top = std::max(getTop(lhs), getTop(rhs));
+  if (top == 0) {
+    Node result = combine(lhs, rhs);
+    return memo[{lhs, rhs}] = result;
+  }
+  if (isExhausted())
+    return never;
+  spend(1);
+  auto descend = [&](bool value) {
+    return mapPairs(getCofactor(lhs, top, value), getCofactor(rhs, top, value),
+                    combine, memo);
+  };
+  Node high = descend(true), low = descend(false);
+  Node result = chooseNode(makeNode(top, always, never), high, low);
+  return memo[{lhs, rhs}] = result;
+}
+
 Node Diagrams::existsNode(Node node,
                           llvm::function_ref<bool(Variable)> isChosen,
                           Memo &memo) {

@@ -111,6 +111,13 @@ public:
     return map(node, replace, memo);
   }
 
+  /// Replaces each pair of leaves that the two can have at once with a diagram.
+  using Combine = llvm::function_ref<Node(Node, Node)>;
+  Node mapPairs(Node lhs, Node rhs, Combine combine) {
+    PairMemo memo;
+    return mapPairs(lhs, rhs, combine, memo);
+  }
+
   /// Whether the condition holds for some value of the chosen variables.
   Condition exists(Condition condition,
                    llvm::function_ref<bool(Variable)> isChosen);
@@ -140,10 +147,13 @@ private:
     Node first, second, third, result;
   };
 
+  using PairMemo = llvm::SmallDenseMap<std::pair<Node, Node>, Node>;
+
   Node makeNode(Variable variable, Node high, Node low);
   Node chooseNode(Node condition, Node ifTrue, Node ifFalse);
   Node simplifyNode(Node node, Node care);
   Node mapNode(Node node, llvm::function_ref<Node(Node)> replace, Memo &memo);
+  Node mapPairs(Node lhs, Node rhs, Combine combine, PairMemo &memo);
   Cached &findCached(Node first, Node second, Node third);
   Node existsNode(Node node, llvm::function_ref<bool(Variable)> isChosen,
                   Memo &memo);

@@ -146,15 +146,14 @@ Condition Heap::mayCoincide(ObjectId lhs, ObjectId rhs) {
 
 Condition Heap::haveSameAddress(Pointer lhs, Pointer rhs,
                                 llvm::function_ref<bool()> haveSameOffset) {
-  return conditions.map(lhs, [&](Node leftLeaf) {
-    return conditions.map(rhs, [&](Node rightLeaf) {
-      std::optional<ObjectId> left = getId(leftLeaf), right = getId(rightLeaf);
-      if (!left || !right ||
-          (left == right && objects[*left].isSliced && !haveSameOffset()))
-        return conditions.addUncertain();
-      return left == right ? always : mayCoincide(*left, *right);
-    });
-  });
+  auto compare = [&](Node leftLeaf, Node rightLeaf) {
+    std::optional<ObjectId> left = getId(leftLeaf), right = getId(rightLeaf);
+    if (!left || !right ||
+        (left == right && objects[*left].isSliced && !haveSameOffset()))
+      return conditions.addUncertain();
+    return left == right ? always : mayCoincide(*left, *right);
+  };
+  return Condition(conditions.mapPairs(lhs, rhs, compare));
 }
 
 Pointer Heap::createStandIn(Pointer value, Condition guard) {

@@ -132,6 +132,43 @@ class LongChainsTest(unittest.TestCase):
     def test_chains_of_choices(self):
         self.assert_cured([write_choices(random.Random(seed)) for seed in SEEDS])
 
+    def test_choices_between_blocks_are_freed_under_their_own_conditions(self):
+        out = Writer()
+        out.allocate("%b0")
+        for stage in range(1, 7):
+            test = out.compare(stage, "slt", 5 * stage)
+            keep = f"^join{stage}(%b{stage - 1} : {TYPE})"
+            ways = [f"^new{stage}", keep if stage % 3 else f"^keep{stage}"]
+            out.add(f"cf.cond_br {test}, " + ", ".join(ways[:: 1 if stage % 2 else -1]))
+            if stage % 3 == 0:
+                out.add(f"^keep{stage}:", f"cf.br {keep}")
+            out.add(f"^new{stage}:")
+            out.allocate(f"%new{stage}")
+            out.add(f"cf.br ^join{stage}(%new{stage} : {TYPE})")
+            out.add(f"^join{stage}(%b{stage}: {TYPE}):")
+            out.read(f"%b{stage}")
+        out.add(f"return {out.sum} : i32")
+        (fixed,) = self.assert_cured([out.finish()])
+        self.assertNotIn("pointer", fixed)
+
+    def test_leaks_beyond_the_limit_of_the_analysis_are_cured_in_turn(self):
+        out = Writer()
+        stages = range(1000)
+        for stage in stages:
+            out.allocate(f"%b{stage}")
+            out.add(f"%x{stage} = memref.load %b{stage}[%c0] : {TYPE}")
+            out.add(f"%t{stage} = func.call @fails() : () -> i1")
+            out.add(f"cf.cond_br %t{stage}, ^quit, ^on{stage}", f"^on{stage}:")
+        out.add(*(f"memref.dealloc %b{stage} : {TYPE}" for stage in stages))
+        out.add("cf.br ^quit", "^quit:", "return %zero : i32")
+        program = out.finish() + "func.func private @fails() -> i1\n"
+        with tool.saved([program]) as (_, files):
+            done = tool.invoke(["fix", str(*files)], (0,))
+        self.assertIn("not fully analysed", done.stderr)
+        fixed = done.stdout
+        codes = {each.code for each in tool.check([fixed])[fixed]}
+        self.assertLessEqual(codes, {"cross-block-dealloc"})
+
     def test_a_chain_of_hundreds_of_replacements_is_followed_to_its_end(self):
         out = Writer()
         out.allocate("%b0")

@@ -54,6 +54,7 @@ private:
   void compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits);
   void blame(unsigned oldUnit, const Finding &finding,
              std::optional<unsigned> newUnit = {});
+  bool mayRevealLeaks(unsigned oldUnit) const;
   CalleeBlame &getCalleeBlame();
 
   const FileAnalysis &before;
@@ -116,6 +117,20 @@ void Comparison::blame(unsigned oldUnit, const Finding &finding,
   trial.regressions.push_back({oldUnit, describe(finding), culprit});
 }
 
+/// An analysis that stopped early gets further once some leaks are cured. The
+/// leaks that it then finds are old, if every edit only freed leaked buffers.
+bool Comparison::mayRevealLeaks(unsigned oldUnit) const {
+  auto isGap = [](const Finding &finding) {
+    return finding.code == Code::NotAnalysed;
+  };
+  auto onlyFrees = [](const Candidate *author) {
+    return author->id == getFix(FixId::InsertDealloc).name;
+  };
+  return before.getResult(oldUnit).summary == getUnknownSummary() &&
+         any_of(before.getResult(oldUnit).findings, isGap) &&
+         all_of(authors, onlyFrees);
+}
+
 void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
   // A fault is an old one if it has kept its place. An op that was moved or
   // written again has no place, and takes its faults with it.
@@ -130,6 +145,7 @@ void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
   std::map<StringRef, int> newDoubts;
   for (Code code : before.getResult(oldUnit).doubts)
     --newDoubts[getRule(code).risk];
+  bool revealsLeaks = mayRevealLeaks(oldUnit);
   for (unsigned unit : newUnits) {
     for (Code code : after.getResult(unit).doubts)
       ++newDoubts[getRule(code).risk];
@@ -146,7 +162,7 @@ void Comparison::compareUnits(unsigned oldUnit, ArrayRef<unsigned> newUnits) {
       bool isOld = oldFaults.extract({fault.code, place}) ||
                    (fault.code == Code::LeakOnPath &&
                     oldFaults.extract({Code::MissingDealloc, place}));
-      if (!isOld)
+      if (!isOld && !(revealsLeaks && isLeak(fault.code)))
         blame(oldUnit, fault, unit);
     }
   }

@@ -2,6 +2,7 @@
 
 #include "analyses/model/Offsets.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -70,21 +71,65 @@ bool GuardFinder::exclude(Value other) {
   return true;
 }
 
-/// For an `scf.if` with one branch that always allocates and one that never
-/// does.
+namespace {
+/// A value that is one of two, as a condition says.
+struct Choice {
+  Value condition;
+  /// If it is true, and if it is false.
+  std::array<Value, 2> values;
+};
+} // namespace
+
+/// For an argument of the block in which both ways of a `cf.cond_br` meet,
+/// each at once or after one other block.
+static std::optional<Choice> findChoice(BlockArgument argument) {
+  Block *join = argument.getOwner();
+  if (!llvm::hasNItems(join->getUses(), 2))
+    return std::nullopt;
+  Choice choice;
+  Operation *fork = nullptr;
+  for (BlockOperand &arrival : join->getUses()) {
+    auto sender = dyn_cast<BranchOpInterface>(arrival.getOwner());
+    if (!sender)
+      return std::nullopt;
+    BlockOperand *way = &arrival;
+    if (sender->getNumSuccessors() == 1 && sender->getBlock()->hasOneUse())
+      way = &*sender->getBlock()->use_begin();
+    Operation *other = std::exchange(fork, way->getOwner());
+    if (!hasRole(fork, Role::CondBranch) || (other && other != fork))
+      return std::nullopt;
+    choice.values[way->getOperandNumber()] = sender.getSuccessorOperands(
+        arrival.getOperandNumber())[argument.getArgNumber()];
+  }
+  choice.condition = fork->getOperand(0);
+  return choice.values[0] && choice.values[1] ? std::optional(choice)
+                                              : std::nullopt;
+}
+
+static std::optional<Choice> findChoice(Value value) {
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return findChoice(argument);
+  Operation *branch = getDefiningOp(value, Role::If);
+  if (!branch)
+    return std::nullopt;
+  Choice choice{branch->getOperand(0)};
+  for (auto [yielded, region] : llvm::zip(choice.values, branch->getRegions()))
+    yielded = region.front().getTerminator()->getOperand(
+        cast<OpResult>(value).getResultNumber());
+  return choice;
+}
+
+/// For a branch with one way that always allocates and one that never does.
 bool GuardFinder::findBranchThatOwns() {
-  Operation *branch = getDefiningOp(owner.value, Role::If);
-  if (!branch || owner.owned.size() != 1 || owner.owned.front()->isMixed)
+  std::optional<Choice> choice = findChoice(owner.value);
+  if (!choice || owner.owned.size() != 1 || owner.owned.front()->isMixed)
     return false;
   const Buffer *buffer = owner.owned.front();
   if (!owners.find(buffer->value)->lenders.empty())
     return false;
-  for (Region &region : branch->getRegions()) {
-    Value yielded = region.front().getTerminator()->getOperand(
-        cast<OpResult>(owner.value).getResultNumber());
-    if (facts.model.stripViews(yielded) == buffer->value) {
-      guard.literals.insert(
-          {branch->getOperand(0), region.getRegionNumber() == 0});
+  for (auto [index, value] : llvm::enumerate(choice->values)) {
+    if (facts.model.stripViews(value) == buffer->value) {
+      guard.literals.insert({choice->condition, index == 0});
       return true;
     }
   }

@@ -174,14 +174,29 @@ func.func @inside_an_unknown_op() {
   return
 }
 
+// CHECK-LABEL: @the_branch_decides
+// CHECK: call @use(%x)
+// CHECK-NEXT: scf.if %c {
+// CHECK-NEXT: memref.dealloc %x
+func.func @the_branch_decides(%c: i1) {
+  %b = memref.alloca() : !t
+  cf.cond_br %c, ^heap, ^done(%b : !t)
+^heap:
+  %a = memref.alloc() : !t
+  cf.br ^done(%a : !t)
+^done(%x: !t):
+  call @use(%x) : (!t) -> ()
+  return
+}
+
 // CHECK-LABEL: @needs_a_flag
 // CHECK: memref.store %flag_x_true, %flag_x[]
 // CHECK-NEXT: cf.br ^done(%a
 // CHECK: memref.store %flag_x_false, %flag_x[]
 // CHECK: %owns_x = memref.load %flag_x[]
 // CHECK-NEXT: scf.if %owns_x {
-func.func @needs_a_flag(%c: i1) {
-  cf.cond_br %c, ^heap, ^stack
+func.func @needs_a_flag(%n: i32) {
+  cf.switch %n : i32, [default: ^stack, 0: ^heap]
 ^heap:
   %a = memref.alloc() : !t
   cf.br ^done(%a : !t)
