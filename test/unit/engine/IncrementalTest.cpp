@@ -75,6 +75,28 @@ TEST_F(Incremental, CancellingKeepsTheWorkThatWasDone) {
   EXPECT_EQ(summarise(chain), "missing-dealloc:17");
 }
 
+TEST_F(Incremental, AnAccessThatACallBreaksMovesAtNoCostToTheCaller) {
+  Document document = open(R"(func.func @main(%a: memref<8xf32>, %x: f32) {
+  %c8 = arith.constant 8 : index
+  call @put(%a, %c8, %x) : (memref<8xf32>, index, f32) -> ()
+  return
+}
+func.func private @put(%a: memref<8xf32>, %i: index, %x: f32) {
+  memref.store %x, %a[%i] : memref<8xf32>
+  return
+}
+)");
+  auto getCaller = [&] {
+    return document.getRevision(document.getSource().getUnits()[0]);
+  };
+  EXPECT_EQ(summarise(document), "out-of-bounds:7");
+  uint64_t before = getCaller();
+  Offset store = findText(document, "memref.store").begin;
+  document.edit({{store, store}, "%c0 = arith.constant 0 : index\n"});
+  EXPECT_EQ(summarise(document), "out-of-bounds:8");
+  EXPECT_EQ(getCaller(), before);
+}
+
 TEST_F(Incremental, ARevisionLastsAsLongAsTheAnalysis) {
   auto getTop = [&] {
     return chain.getRevision(chain.getSource().getUnits()[0]);
