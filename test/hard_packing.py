@@ -1,4 +1,4 @@
-"""A function on which an `exact` search uses up its whole budget."""
+"""A function on which an `exact` search reaches its step limit."""
 
 import random
 

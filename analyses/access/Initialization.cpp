@@ -19,9 +19,9 @@ constexpr unsigned maxQuestions = 256;
 
 namespace {
 
-class Search {
+class UnwrittenReadFinder {
 public:
-  Search(const AccessModel &model, bool findsEach);
+  UnwrittenReadFinder(const AccessModel &model, bool findsEach);
   std::vector<UnwrittenRead> run();
 
 private:
@@ -61,7 +61,8 @@ private:
 
 } // namespace
 
-Search::Search(const AccessModel &model, bool findsEach)
+UnwrittenReadFinder::UnwrittenReadFinder(const AccessModel &model,
+                                         bool findsEach)
     : model(model), findsEach(findsEach), states(model.memories.size()),
       isDoubtful(model.accesses.size()) {
   for (auto [position, access] : enumerate(model.accesses))
@@ -81,7 +82,7 @@ Search::Search(const AccessModel &model, bool findsEach)
 }
 
 /// A slot starts unwritten if nothing else in its pool can reach its bytes.
-void Search::findCheckedSlots() {
+void UnwrittenReadFinder::findCheckedSlots() {
   std::map<unsigned, std::vector<std::pair<Interval, unsigned>>> pools;
   for (auto [id, slot] : enumerate(model.memories))
     if (slot.pool != none)
@@ -105,7 +106,7 @@ void Search::findCheckedSlots() {
 }
 
 /// The scope in one run of which the access's memory keeps its contents.
-ScopeId Search::getLifetime(const Access &access) const {
+ScopeId UnwrittenReadFinder::getLifetime(const Access &access) const {
   const Memory &memory = model.memories[access.memory];
   return model.findCommonScope(
       (memory.pool == none ? memory : model.memories[memory.pool]).scope,
@@ -130,7 +131,7 @@ static bool skipsElements(const AccessModel &model, Linear index) {
 }
 
 /// A guess, which errs towards yes: that can only hide a fault.
-bool Search::fillsItsBox(const Access &write) const {
+bool UnwrittenReadFinder::fillsItsBox(const Access &write) const {
   bool isRegular = true;
   for (ScopeId id : model.getPath(getLifetime(write), write.scope)) {
     const Scope &scope = model.scopes[id];
@@ -187,7 +188,7 @@ bool Search::fillsItsBox(const Access &write) const {
 }
 
 /// Whether its element differs between iterations of a loop around the scope.
-bool Search::movesWith(const Access &write, ScopeId scope) const {
+bool UnwrittenReadFinder::movesWith(const Access &write, ScopeId scope) const {
   unsigned outer = model.scopes[getLifetime(write)].depth;
   unsigned inner =
       model.scopes[model.findCommonScope(write.scope, scope)].depth;
@@ -202,7 +203,8 @@ bool Search::movesWith(const Access &write, ScopeId scope) const {
 
 /// Whether, in one run of the scope that they share, it reads within the box
 /// of the write.
-bool Search::staysWithin(const Access &read, const Access &write) const {
+bool UnwrittenReadFinder::staysWithin(const Access &read,
+                                      const Access &write) const {
   if (!read.element)
     return true;
   unsigned depth =
@@ -223,7 +225,7 @@ bool Search::staysWithin(const Access &read, const Access &write) const {
 }
 
 /// The parts of the read's box that earlier writes do not plainly fill.
-std::vector<Box> Search::findGaps(const Access &read) {
+std::vector<Box> UnwrittenReadFinder::findGaps(const Access &read) {
   State &state = states[read.memory];
   erase_if(state.recent, [&](unsigned position) {
     const Access &write = model.accesses[position];
@@ -246,8 +248,8 @@ std::vector<Box> Search::findGaps(const Access &read) {
 
 /// Each suspect is a set of conditions on the read's run.
 std::vector<std::vector<Formula>>
-Search::listSuspects(Query &query, const Access &read,
-                     ArrayRef<Box> gaps) const {
+UnwrittenReadFinder::listSuspects(Query &query, const Access &read,
+                                  ArrayRef<Box> gaps) const {
   std::vector<Formula> first, second, last;
   for (ScopeId id : model.getPath(getLifetime(read), read.scope)) {
     if (model.scopes[id].counter == none)
@@ -298,8 +300,8 @@ Search::listSuspects(Query &query, const Access &read,
 }
 
 /// Whether some run of a write gives that run of the read a value.
-bool Search::mayBeWritten(const Query &query, unsigned position,
-                          Query::Run run) {
+bool UnwrittenReadFinder::mayBeWritten(const Query &query, unsigned position,
+                                       Query::Run run) {
   const Access &read = model.accesses[position];
   ScopeId lifetime = getLifetime(read);
   Box hull = model.getHull(read);
@@ -337,8 +339,8 @@ bool Search::mayBeWritten(const Query &query, unsigned position,
   return false;
 }
 
-std::optional<UnwrittenRead> Search::examine(unsigned position,
-                                             ArrayRef<Box> gaps) {
+std::optional<UnwrittenRead> UnwrittenReadFinder::examine(unsigned position,
+                                                          ArrayRef<Box> gaps) {
   const Access &read = model.accesses[position];
   Query query(model, read.scope);
   Point element = query.requireInside(read);
@@ -384,7 +386,7 @@ std::optional<UnwrittenRead> Search::examine(unsigned position,
   return std::nullopt;
 }
 
-void Search::visitRead(unsigned position, bool isUse) {
+void UnwrittenReadFinder::visitRead(unsigned position, bool isUse) {
   const Access &read = model.accesses[position];
   State &state = states[read.memory];
   if (!state.isChecked)
@@ -423,7 +425,7 @@ static std::vector<bool> findLeavingFetches(const AccessModel &model) {
   return leaves;
 }
 
-std::vector<UnwrittenRead> Search::run() {
+std::vector<UnwrittenRead> UnwrittenReadFinder::run() {
   std::vector<bool> leaves = findLeavingFetches(model);
   for (auto [position, access] : enumerate(model.accesses)) {
     State &state = states[access.memory];
@@ -451,7 +453,7 @@ std::vector<UnwrittenRead> Search::run() {
 
 std::vector<UnwrittenRead> findUnwrittenReads(const AccessModel &model,
                                               bool findsEach) {
-  return Search(model, findsEach).run();
+  return UnwrittenReadFinder(model, findsEach).run();
 }
 
 } // namespace memlint::access

@@ -169,7 +169,7 @@ static bool hasOpposedRows(Conjunction rows) {
 static Solution::Kind solveCase(const Conjunction &rows, Ranges &ranges) {
   for (const Conjunction &group : splitOpenRows(rows, ranges)) {
     if (any_of(group, [](const Linear &row) { return row.hasOverflowed; }))
-      return Solution::OverBudget;
+      return Solution::OverStepLimit;
     if (Ranges guessed = ranges; guess(group, guessed)) {
       ranges = std::move(guessed);
       continue;
@@ -178,14 +178,14 @@ static Solution::Kind solveCase(const Conjunction &rows, Ranges &ranges) {
       return Solution::None;
     SmallVector<unsigned> variables = getVariables(group).takeVector();
     if (variables.size() > maxVariablesToSample)
-      return Solution::OverBudget;
+      return Solution::OverStepLimit;
     auto sample = makePolyhedron(group, ranges, variables, variables.size())
                       .findIntegerSample();
     if (!sample)
       return Solution::None;
     for (auto [variable, value] : zip(variables, *sample)) {
       if (abs(value) >= infinity)
-        return Solution::OverBudget;
+        return Solution::OverStepLimit;
       ranges[variable] = {int64_t(value), int64_t(value)};
     }
   }
@@ -214,7 +214,7 @@ public:
       walk(choices.size(), system.ranges);
   }
 
-  bool isOverBudget() const { return steps > maxCases; }
+  bool isOverStepLimit() const { return steps > maxCases; }
 
 private:
   bool walk(size_t left, Ranges ranges) {
@@ -253,8 +253,8 @@ Solution solve(const System &system) {
         solution.values.push_back(getNearestToZero(range));
     return kind == Solution::Found;
   });
-  if (walk.isOverBudget())
-    solution.kind = Solution::OverBudget;
+  if (walk.isOverStepLimit())
+    solution.kind = Solution::OverStepLimit;
   return solution;
 }
 
@@ -276,7 +276,7 @@ static std::optional<PresburgerSet> project(const System &system,
                                       parameters.size()));
     return isTooLarge;
   });
-  if (isTooLarge || walk.isOverBudget())
+  if (isTooLarge || walk.isOverStepLimit())
     return std::nullopt;
   return set;
 }

@@ -1,6 +1,6 @@
 // Finds integers that satisfy formulas. Intervals and a greedy guess settle
 // most systems, and MLIR's Presburger library gets the rest. Each call has a
-// budget of its own, counted in steps so that answers repeat.
+// step limit of its own, so that answers repeat.
 
 #ifndef MEMLINT_ANALYSES_ACCESS_INTEGERSOLVER_H
 #define MEMLINT_ANALYSES_ACCESS_INTEGERSOLVER_H
@@ -18,7 +18,7 @@ struct System {
 };
 
 struct Solution {
-  enum Kind : uint8_t { Found, None, OverBudget } kind = None;
+  enum Kind : uint8_t { Found, None, OverStepLimit } kind = None;
   /// By variable. It prefers values near 0.
   std::vector<int64_t> values;
 
@@ -28,12 +28,12 @@ struct Solution {
 Solution solve(const System &system);
 
 /// Whether, for all values of `parameters` with which the system has a
-/// solution, one of those satisfies `goal` too. False if over budget.
+/// solution, one of those satisfies `goal` too. False past the step limit.
 bool alwaysAllows(const System &system, llvm::ArrayRef<Formula> goal,
                   llvm::ArrayRef<unsigned> parameters);
 
 /// Whether each solution of `whole` is part of a solution of one of `parts`,
-/// whose first variables are those of `whole`. False if over budget.
+/// whose first variables are those of `whole`. False past the step limit.
 bool isCovered(const System &whole, llvm::ArrayRef<System> parts);
 
 } // namespace memlint::access

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace memlint::access {
 
-/// With more variables than this, a query is over budget.
+/// With more variables than this, a query counts as past the step limit.
 constexpr size_t maxColumns = 96;
 
 Query::Query(const AccessModel &model, ScopeId scope) : model(&model) {
@@ -147,7 +147,7 @@ void Query::fix(const Solution &solution) {
 
 Solution Query::findAny(ArrayRef<Formula> goal) const {
   if (columns.size() > maxColumns)
-    return {Solution::OverBudget};
+    return {Solution::OverStepLimit};
   System whole = system;
   append_range(whole.formulas, goal);
   return solve(whole);

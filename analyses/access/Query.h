@@ -54,7 +54,7 @@ public:
   void fix(const Solution &solution);
 
   Solution findAny(llvm::ArrayRef<Formula> goal) const;
-  /// True if over budget.
+  /// True past the step limit.
   bool isPossible() const { return solve(system).kind != Solution::None; }
 
   /// A solution that meets the goal, provided that there is one whatever the
@@ -63,7 +63,7 @@ public:
                     const Formula *opposite = nullptr) const;
 
   /// Whether one of the copies, which suppose more, has a solution for each of
-  /// its own. False if over budget.
+  /// its own. False past the step limit.
   bool isCoveredBy(llvm::ArrayRef<Query> copies) const;
 
   static int64_t evaluate(const Linear &value, const Solution &solution);

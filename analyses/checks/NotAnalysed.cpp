@@ -12,7 +12,7 @@ static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
 
 static constexpr llvm::StringLiteral explanation =
     R"md(The message says what and why: an op of an unknown dialect, a cycle of blocks
-with several ways in, or a work budget that ran out. What was skipped is never
+with several ways in, or a step limit that was hit. What was skipped is never
 reported as a fault, and never rewritten. A function that was skipped, in whole
 or in part, makes `check` exit with 2. An unknown dialect alone does not.
 

@@ -205,7 +205,7 @@ Requests makeHard() {
   return requests;
 }
 
-TEST(Packing, ClaimsNoProofWhenTheBudgetRunsOut) {
+TEST(Packing, ClaimsNoProofAtTheStepLimit) {
   Packing packing = packChecked(
       makeHard(),
       {.algorithm = Algorithm::Exact, .capacity = 4110, .stepLimit = 1000});
