@@ -11,7 +11,7 @@ memlint_add_layer(ops NAMES_DIALECTS USES common)
 memlint_add_layer(model USES ops)
 memlint_add_layer(symbolic USES model)
 memlint_add_layer(eligibility USES symbolic)
-memlint_add_layer(access USES symbolic)
+memlint_add_layer(access USES model)
 memlint_add_layer(checks USES access eligibility)
 memlint_add_layer(plan USES eligibility packing)
 

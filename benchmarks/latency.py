@@ -8,24 +8,17 @@ the reply, have arrived. Each server gets edits in the form that it asks for.
 from __future__ import annotations
 
 import argparse
-import itertools
 import os
 import platform
 import re
 import subprocess
-import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "test"))
+from editing import EDITS, ROOT, Edits, Session, retype_constant
 
-from protocol.client import Client, Json, encode  # noqa: E402
-
-URI = "file:///benchmark.mlir"
 BUFFER = "memref<64x64xf32>"
 BUFFERIZE = (
     "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,"
@@ -80,89 +73,19 @@ func.func @weights_of() -> {weights} {{
     return reader + write_function("f", 4) + definition
 
 
-def read_model(path: Path, mlir_opt: Path) -> str:
+def read_model(path: Path, mlir_opt: Path) -> dict[str, str]:
+    """The model, bufferized and as loops."""
+
+    def transform(text: str, option: str) -> str:
+        return subprocess.check_output([mlir_opt, option], input=text, text=True)
+
     text = path.read_text()
-    if "memref.dealloc" in text:
-        return text
-    command = [str(mlir_opt), f"--pass-pipeline={BUFFERIZE}", str(path)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-class Session:
-    """One server with one file, in which someone retypes a constant."""
-
-    def __init__(self, server: Path, text: str) -> None:
-        self.client = Client([str(server), "--log=error"])
-        sync = self.client.initialize()["capabilities"]["textDocumentSync"]
-        self.is_incremental = sync["change"] == 2
-        self.versions = itertools.count(2)
-        self.version = 1
-
-        constants = list(re.finditer(r"arith\.constant (\d+)\.", text))
-        start, end = constants[len(constants) // 2].span(1)
-        self.before, self.digits, self.after = text[:start], text[start:end], text[end:]
-        self.line = self.before.count("\n")
-        self.column = start - self.before.rfind("\n") - 1
-
-        item = {"uri": URI, "languageId": "mlir", "version": 1, "text": text}
-        self.open_seconds = self.time_diagnostics(
-            encode("textDocument/didOpen", {"textDocument": item})
-        )
-
-    def close(self) -> None:
-        self.client.close()
-
-    def locate(self, offset: int) -> Json:
-        return {"line": self.line, "character": self.column + offset}
-
-    def encode_keystroke(self) -> bytes:
-        """The text is new each time, so that no cache has seen it."""
-        self.version = next(self.versions)
-        digits = str(10_000 + self.version)
-        change: Json = {"text": digits}
-        if self.is_incremental:
-            change["range"] = {
-                "start": self.locate(0),
-                "end": self.locate(len(self.digits)),
-            }
-        else:
-            change["text"] = self.before + digits + self.after
-        self.digits = digits
-        document = {"uri": URI, "version": self.version}
-        params = {"textDocument": document, "contentChanges": [change]}
-        return encode("textDocument/didChange", params)
-
-    def time_diagnostics(self, message: bytes) -> float:
-        start = time.perf_counter()
-        self.client.write(message)
-        for diagnostic in self.client.take_diagnostics(URI, self.version):
-            # Giving up is quick, and must not count as being fast.
-            if diagnostic["severity"] <= 2 or diagnostic["code"] == "not-analysed":
-                sys.exit(f"the input should be clean, but got: {diagnostic['message']}")
-        return self.client.received_at - start
-
-    def time_keystroke(self) -> float:
-        return self.time_diagnostics(self.encode_keystroke())
-
-    def time_hover_after_burst(self) -> float:
-        burst = [self.encode_keystroke() for _ in range(30)]
-        params = {"textDocument": {"uri": URI}, "position": self.locate(-4)}
-        start = time.perf_counter()
-        for keystroke in burst:
-            self.client.write(keystroke)
-        if not self.client.request("textDocument/hover", params):
-            sys.exit("the hover is empty")
-        seconds = self.client.received_at - start
-        self.client.take_diagnostics(URI, self.version)
-        return seconds
-
-    def sum_megabytes(self, field: str) -> float:
-        """Pages that the processes share count once for each of them."""
-        total = 0
-        for pid in [self.client.process.pid, *self.client.list_workers()]:
-            status = Path(f"/proc/{pid}/status").read_text()
-            total += int(status.split(f"{field}:")[1].split()[0])
-        return total * 1024 / 1e6
+    if "memref.dealloc" not in text:
+        text = transform(text, f"--pass-pipeline={BUFFERIZE}")
+    return {
+        f"{path.stem}, bufferized": text,
+        f"{path.stem}, as loops": transform(text, "--convert-linalg-to-loops"),
+    }
 
 
 def print_row(case: str, ours: float, stock: float, unit: str) -> None:
@@ -210,35 +133,42 @@ class Comparison:
             case, [[measure(session) for session in sessions] for _ in range(runs)]
         )
 
-    def type(self, case: str, text: str) -> None:
+    def type(self, case: str, text: str, kinds: dict[str, Edits]) -> None:
         with ExitStack() as stack:
             sessions = self.start(stack, text)
-            self.repeat(
-                f"Keystroke, {case}", sessions, Session.time_keystroke, 3 * self.runs
-            )
+            for kind, make_edits in kinds.items():
+                for session in sessions:
+                    session.start_editing(make_edits)
+                self.repeat(
+                    f"{kind}, {case}", sessions, Session.time_edit, 6 * self.runs
+                )
+            ours, stock = (session.sum_megabytes("VmHWM") for session in sessions)
+            print_row(f"Peak memory, {case}", ours, stock, "MB")
 
     def open_and_type(self, case: str, text: str) -> None:
         self.open(case, text)
-        self.type(case, text)
+        self.type(case, text, EDITS)
 
-    def hover_and_weigh(self, case: str, text: str) -> None:
+    def hover(self, case: str, text: str) -> None:
         with ExitStack() as stack:
             sessions = self.start(stack, text)
+            for session in sessions:
+                session.start_editing(retype_constant)
             self.repeat(
                 f"Hover after 30 keystrokes, {case}",
                 sessions,
                 Session.time_hover_after_burst,
                 min(self.runs, 3),
             )
-            ours, stock = (session.sum_megabytes("VmHWM") for session in sessions)
-            print_row(f"Peak memory of all processes, {case}", ours, stock, "MB")
 
 
-def print_memory_growth(server: Path) -> None:
+def print_memory_growth(server: Path, models: dict[str, str]) -> None:
     def weigh(session: Session) -> Iterator[float]:
-        for count in (100, 9_900):
-            for _ in range(count):
-                session.time_keystroke()
+        for rounds in (1, 99):
+            for make_edits in rounds * list(EDITS.values()):
+                session.start_editing(make_edits)
+                for _ in range(100 // len(EDITS)):
+                    session.time_edit()
             yield session.sum_megabytes("VmRSS")
 
     print(
@@ -247,6 +177,7 @@ def print_memory_growth(server: Path) -> None:
     for case, text in (
         ("100,000 lines", write_many_functions()),
         ("50 lines", write_function("f", 4)),
+        *models.items(),
     ):
         with closing(Session(server, text)) as session:
             early, late = weigh(session)
@@ -283,6 +214,9 @@ def main() -> None:
     comparison = Comparison(
         [options.server, options.llvm_bin / "mlir-lsp-server"], options.runs
     )
+    models: dict[str, str] = {}
+    for path in options.models:
+        models |= read_model(path, options.llvm_bin / "mlir-opt")
     print(f"Medians on {describe_machine()}.\n")
     print("| Case | mlir-memlint | mlir-lsp-server | Ratio |\n|---|---|---|---|")
     if "functions" in options.only:
@@ -294,16 +228,14 @@ def main() -> None:
             "one function of 20,000 lines", write_function("f", 1818)
         )
     if "models" in options.only:
-        for path in options.models:
-            comparison.open_and_type(
-                path.name, read_model(path, options.llvm_bin / "mlir-opt")
-            )
+        for case, text in models.items():
+            comparison.open_and_type(case, text)
     if "global" in options.only:
-        comparison.type("beside a global of 100 MB", write_large_global())
+        comparison.type("beside a global of 100 MB", write_large_global(), {"A constant": retype_constant})
     if "burst" in options.only:
-        comparison.hover_and_weigh("100,000 lines", write_many_functions())
+        comparison.hover("100,000 lines", write_many_functions())
     if "growth" in options.only:
-        print_memory_growth(options.server)
+        print_memory_growth(options.server, models)
 
 
 if __name__ == "__main__":

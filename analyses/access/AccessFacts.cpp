@@ -7,7 +7,7 @@ using namespace memlint::access;
 
 namespace memlint {
 
-AccessFacts::AccessFacts(const BufferFacts &facts, uint64_t stackBudget)
+AccessFacts::AccessFacts(const UnitModel &facts, uint64_t stackBudget)
     : stackBudget(saturate(stackBudget)) {
   ModelBuilder builder(facts, model, indices);
   builder.build();

@@ -9,11 +9,11 @@
 
 namespace memlint {
 
-class BufferFacts;
+struct UnitModel;
 
 class AccessFacts {
 public:
-  AccessFacts(const BufferFacts &facts, uint64_t stackBudget);
+  AccessFacts(const UnitModel &facts, uint64_t stackBudget);
   AccessFacts(const AccessFacts &) = delete;
 
   const access::AccessModel &getModel() const { return model; }

@@ -6,16 +6,16 @@
 
 #include "analyses/access/IndexReader.h"
 #include "analyses/access/Inlining.h"
+#include "analyses/model/CallSummary.h"
+#include "analyses/model/UnitModel.h"
 #include "analyses/ops/Indexing.h"
 #include "analyses/ops/Threads.h"
-#include "analyses/symbolic/BufferFacts.h"
 
 namespace memlint::access {
 
 class ModelBuilder {
 public:
-  ModelBuilder(const BufferFacts &facts, AccessModel &model,
-               IndexReader &indices)
+  ModelBuilder(const UnitModel &facts, AccessModel &model, IndexReader &indices)
       : facts(facts), model(model), indices(indices) {}
 
   void build();
@@ -97,7 +97,7 @@ private:
   Access &record(Access::Kind kind, mlir::Operation *op, mlir::Value memref,
                  std::optional<Point> element = std::nullopt);
 
-  const BufferFacts &facts;
+  const UnitModel &facts;
   AccessModel &model;
   IndexReader &indices;
   ScopeId current = 0;

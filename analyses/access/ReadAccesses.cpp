@@ -346,7 +346,7 @@ void ModelBuilder::exposeOperands(Operation *op) {
   }
 }
 
-static bool isDeviceAllocation(const BufferFacts &facts, Operation *op) {
+static bool isDeviceAllocation(const UnitModel &facts, Operation *op) {
   if (op->getNumResults() == 0 ||
       !isa<MemRefType>(op->getResult(0).getType()) || !isDeviceOp(op))
     return false;

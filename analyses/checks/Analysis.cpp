@@ -19,17 +19,51 @@ static ArrayRef<CheckerKind> getCheckers() {
   return checkers;
 }
 
+/// With fewer, a thread costs more than it saves.
+constexpr size_t minOpsForSideJob = 1000;
+
 Analysis::Analysis(Operation *root, SummaryLookup summaries,
-                   const Declarations &declarations, NameValue nameValue)
-    : facts(root, summaries, declarations, getCheckers(), std::move(nameValue)),
-      arenaEligibility(facts), stackBudget(declarations.stackBudget) {}
+                   const Declarations &declarations, NameValue nameValue,
+                   const Shortcuts &shortcuts)
+    : unit(root, summaries, declarations),
+      stackBudget(declarations.stackBudget),
+      accessReader(startAccesses(shortcuts)),
+      facts(unit, getCheckers(), std::move(nameValue)),
+      arenaEligibility(facts) {}
 
 Analysis::~Analysis() = default;
 
+std::unique_ptr<AccessFacts> Analysis::readAccesses() const {
+  return std::make_unique<AccessFacts>(unit, stackBudget);
+}
+
+SideJob Analysis::startAccesses(const Shortcuts &shortcuts) {
+  // The access model has no place for a free or a float.
+  if (shortcuts.earlier &&
+      shortcuts.change->extent <= OpChange::Extent::FreesAndReals)
+    accesses = std::move(shortcuts.earlier->accesses);
+  if (accesses || !shortcuts.hasSpareCore ||
+      unit.timeline.getOps().size() < minOpsForSideJob)
+    return {};
+  return SideJob([this] {
+    accesses = readAccesses();
+    (void)accesses->getUnwrittenReads();
+    (void)accesses->getRaces();
+  });
+}
+
 const AccessFacts &Analysis::getAccesses() const {
+  accessReader.wait();
   if (!accesses)
-    accesses = std::make_unique<AccessFacts>(facts, stackBudget);
+    accesses = readAccesses();
   return *accesses;
+}
+
+bool Analysis::survives(const OpChange &change) const {
+  return change.extent == OpChange::Extent::Nothing &&
+         llvm::none_of(change.retuned, [&](Operation *constant) {
+           return facts.ownership.readReals.contains(constant);
+         });
 }
 
 SummaryRef Analysis::getSummary() const {

@@ -4,11 +4,24 @@
 #define MEMLINT_ANALYSES_CHECKS_ANALYSIS_H
 
 #include "analyses/checks/Remark.h"
+#include "analyses/common/SideJob.h"
 #include "analyses/eligibility/ArenaEligibility.h"
+#include "analyses/ops/OpChange.h"
 
 namespace memlint {
 
 class AccessFacts;
+class Analysis;
+
+/// Ways to save time. They have no bearing on the results.
+struct Shortcuts {
+  /// Then the accesses are read on another thread, until they are asked for.
+  bool hasSpareCore = false;
+  /// An analysis under the same summaries and declarations, of the same root
+  /// before a change. What still holds is taken from it.
+  Analysis *earlier = nullptr;
+  const OpChange *change = nullptr;
+};
 
 /// Use one from a single thread at a time. Different ones are independent.
 class Analysis {
@@ -16,7 +29,8 @@ public:
   /// `root` is an op of a module, usually a function. Only `nameValue` is kept
   /// of the rest.
   Analysis(mlir::Operation *root, SummaryLookup summaries,
-           const Declarations &declarations, NameValue nameValue);
+           const Declarations &declarations, NameValue nameValue,
+           const Shortcuts &shortcuts = {});
   Analysis(const Analysis &) = delete;
   ~Analysis();
 
@@ -29,12 +43,22 @@ public:
   /// In the order of the rules.
   std::vector<Remark> runRules() const;
 
-  const BufferFacts facts;
-  const ArenaEligibility arenaEligibility;
+  /// Whether all of it still holds.
+  bool survives(const OpChange &change) const;
 
 private:
+  std::unique_ptr<AccessFacts> readAccesses() const;
+  SideJob startAccesses(const Shortcuts &shortcuts);
+
+  // These come first, so that the accesses can be read while the facts are.
+  const UnitModel unit;
   uint64_t stackBudget;
   mutable std::unique_ptr<AccessFacts> accesses;
+  mutable SideJob accessReader;
+
+public:
+  const BufferFacts facts;
+  const ArenaEligibility arenaEligibility;
 };
 
 } // namespace memlint

@@ -39,7 +39,11 @@ void Document::setSettings(Settings newSettings) {
   isStale = true;
 }
 
-void Document::releaseGarbage() { garbage.reset(); }
+void Document::releaseGarbage() {
+  garbage.reset();
+  if (analysis)
+    analysis->releaseGarbage();
+}
 
 FileAnalysis &Document::getCurrent() {
   if (std::exchange(isStale, false)) {
@@ -49,6 +53,8 @@ FileAnalysis &Document::getCurrent() {
     analysis =
         garbage ? std::make_unique<FileAnalysis>(source, *garbage)
                 : std::make_unique<FileAnalysis>(source, settings, environment);
+    if (garbage)
+      analysis->inheritIr(*garbage);
   }
   return *analysis;
 }

@@ -2,7 +2,6 @@
 
 #include "analyses/engine/Document.h"
 #include "analyses/placing/UnitAnalysis.h"
-#include "mlir/AsmParser/AsmParserState.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace memlint::ide {
@@ -44,59 +43,30 @@ llvm::SmallVector<mlir::Value> Cursor::getValues() const {
   const Mention *definition = findLocalDefinition();
   if (!parsed || !local || !definition)
     return {};
-  auto isDefinition = [&](llvm::SMRange name) {
-    std::optional<TextRange> found = parsed->getRange(name);
-    return found && found->begin == definition->range.begin;
-  };
-  for (const auto &block : parsed->getAsmState().getBlockDefs())
-    for (auto [name, argument] :
-         llvm::zip(block.arguments, block.block->getArguments()))
-      if (isDefinition(name.loc))
-        return {argument};
-  for (const auto &def : parsed->getAsmState().getOpDefs()) {
-    unsigned end = def.op->getNumResults();
-    for (const auto &group : llvm::reverse(def.resultGroups)) {
-      unsigned size = std::exchange(end, group.startIndex) - group.startIndex;
-      if (!isDefinition(group.definition.loc))
-        continue;
-      mlir::ValueRange values =
-          def.op->getResults().slice(group.startIndex, size);
-      if (local->isDefinition)
-        return llvm::to_vector(values);
-      unsigned number = 0;
-      if (getResultSuffix(text.text, local->range)
-              .substr(1)
-              .getAsInteger(10, number) ||
-          number >= size)
-        number = 0;
-      return {values[number]};
-    }
-  }
-  return {};
+  llvm::SmallVector<mlir::Value> values =
+      parsed->findValuesNamedAt(definition->range.begin);
+  if (values.empty() || local->isDefinition)
+    return values;
+  unsigned number = 0;
+  if (getResultSuffix(text.text, local->range)
+          .substr(1)
+          .getAsInteger(10, number) ||
+      number >= values.size())
+    number = 0;
+  return {values[number]};
 }
 
 mlir::Block *Cursor::getBlock() const {
   const Mention *definition = findLocalDefinition();
-  if (!parsed || !definition)
-    return nullptr;
-  for (const auto &block : parsed->getAsmState().getBlockDefs())
-    if (parsed->getRange(block.definition.loc) == definition->range)
-      return block.block;
-  return nullptr;
+  return parsed && definition
+             ? parsed->findBlockNamedAt(definition->range.begin)
+             : nullptr;
 }
 
 bool hasUnknownType(const ParsedUnit &parsed, mlir::Value value) {
   mlir::Operation *op = value.getDefiningOp();
   return llvm::isa<mlir::NoneType>(value.getType()) &&
          parsed.isOpaque(op ? op : value.getParentBlock()->getParentOp());
-}
-
-mlir::Operation *findOpByName(const ParsedUnit &parsed, Offset offset) {
-  for (const auto &def : parsed.getAsmState().getOpDefs())
-    if (std::optional<TextRange> name = parsed.getRange(def.loc))
-      if (name->touches({offset, offset}))
-        return def.op;
-  return nullptr;
 }
 
 std::optional<Cursor> findCursor(Document &document, Offset position) {
@@ -127,7 +97,7 @@ std::optional<Cursor> findCursor(Document &document, Offset position) {
   }
 
   if (cursor.parsed)
-    cursor.op = findOpByName(*cursor.parsed, offset);
+    cursor.op = cursor.parsed->findOpNamedAt(offset);
   auto name = cursor.op ? cursor.parsed->getNameRange(cursor.op) : std::nullopt;
   if (!name)
     return std::nullopt;

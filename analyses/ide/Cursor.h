@@ -60,9 +60,6 @@ std::optional<Cursor> findCursor(Document &document, Offset position);
 /// Whether an opaque op defines the value, and the text gives it no type.
 bool hasUnknownType(const ParsedUnit &parsed, mlir::Value value);
 
-/// The op whose name holds an offset in the unit, or null.
-mlir::Operation *findOpByName(const ParsedUnit &parsed, Offset offset);
-
 } // namespace memlint::ide
 
 #endif // MEMLINT_ANALYSES_IDE_CURSOR_H

@@ -1,7 +1,6 @@
 #include "analyses/ide/GlobalNames.h"
 
 #include "analyses/engine/Document.h"
-#include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/SymbolTable.h"
 
 using llvm::StringRef;
@@ -28,10 +27,14 @@ static std::optional<GlobalTarget> findInnerTarget(Document &document,
   if (!parsed)
     return std::nullopt;
   StringRef name = getLastPart(cursor.global->name);
-  for (const auto &def : parsed->getAsmState().getOpDefs()) {
-    auto symbol = llvm::dyn_cast<mlir::SymbolOpInterface>(def.op);
-    std::optional<TextRange> opName = parsed->getRange(def.loc);
-    if (!symbol || !opName || symbol.getName() != name)
+  llvm::SmallVector<mlir::Operation *> named;
+  parsed->getRoot()->walk([&](mlir::SymbolOpInterface symbol) {
+    if (symbol.getName() == name)
+      named.push_back(symbol);
+  });
+  for (mlir::Operation *op : named) {
+    std::optional<TextRange> opName = parsed->getNameRange(op);
+    if (!opName)
       continue;
     TextRange anchor = cursor.toFile(*opName);
     for (const NameUse &use : document.getSource().getNameUses(*cursor.unit))

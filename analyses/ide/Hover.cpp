@@ -200,8 +200,8 @@ std::string describeGlobal(Document &document, const Cursor &cursor,
   }
   if (target.unit->range.size() <= maxBytesToParse)
     if (auto parsed = document.getParsedUnit(*target.unit))
-      if (Operation *op = findOpByName(*parsed, target.anchor.begin -
-                                                    target.unit->range.begin);
+      if (Operation *op = parsed->findOpNamedAt(target.anchor.begin -
+                                                target.unit->range.begin);
           op && !parsed->isOpaque(op))
         return describeOp(*parsed, op);
   return quoteLine(text, target.anchor.begin);

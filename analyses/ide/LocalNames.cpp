@@ -1,12 +1,10 @@
 #include "analyses/ide/LocalNames.h"
 
 #include "analyses/syntax/Bindings.h"
-#include "mlir/AsmParser/AsmParserState.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 using llvm::StringRef;
-using mlir::AsmParserState;
 
 namespace memlint::ide {
 namespace {
@@ -59,37 +57,46 @@ std::vector<Mention> resolveByLayout(StringRef text) {
   return mentions;
 }
 
-/// What MLIR's parser recorded, by the offset of each mention.
+/// What the IR says, by the offset of each mention.
 llvm::DenseMap<Offset, Mention> getRecorded(const ParsedUnit &parsed) {
+  StringRef text = parsed.getText();
   llvm::DenseMap<Offset, Mention> recorded;
-  auto add = [&](const AsmParserState::SMDefinition &definition) {
-    std::optional<TextRange> name = parsed.getRange(definition.loc);
-    if (!name)
-      return;
-    recorded[name->begin] = {*name, name->begin, true};
-    for (llvm::SMRange use : definition.uses)
-      if (std::optional<TextRange> range = parsed.getRange(use))
-        recorded.try_emplace(range->begin, Mention{*range, name->begin});
+  auto define = [&](std::optional<TextRange> name) {
+    if (name)
+      recorded[name->begin] = {*name, name->begin, true};
   };
-  for (const auto &op : parsed.getAsmState().getOpDefs())
-    for (const auto &group : op.resultGroups)
-      add(group.definition);
-  for (const auto &block : parsed.getAsmState().getBlockDefs()) {
-    add(block.definition);
-    llvm::for_each(block.arguments, add);
-  }
+  parsed.getRoot()->walk([&](mlir::Block *block) {
+    define(parsed.getLabelRange(block));
+    for (mlir::Value argument : block->getArguments())
+      define(parsed.getDefinitionRange(argument));
+  });
 
-  // What is left in an opaque op is undefined.
   llvm::StringMap<Offset> undefined;
-  for (const auto &op : parsed.getAsmState().getOpDefs())
-    if (const syntax::Statement *statement =
-            parsed.isOpaque(op.op) ? parsed.getStatement(op.op) : nullptr)
-      for (TextRange name : statement->values)
-        if (!recorded.contains(name.begin))
-          recorded[name.begin] = {
-              name,
-              undefined.try_emplace(name.slice(parsed.getText()), name.begin)
-                  .first->second};
+  parsed.getRoot()->walk([&](mlir::Operation *op) {
+    for (mlir::Value result : op->getResults())
+      define(parsed.getDefinitionRange(result));
+    const syntax::Statement *statement = parsed.getStatement(op);
+    if (!statement)
+      return;
+    llvm::SmallDenseMap<StringRef, Offset, 8> meanings;
+    auto mean = [&](std::optional<TextRange> name) {
+      if (name)
+        meanings.try_emplace(name->slice(text), name->begin);
+    };
+    for (mlir::Value operand : op->getOperands())
+      mean(parsed.getDefinitionRange(operand));
+    for (mlir::Block *successor : op->getSuccessors())
+      mean(parsed.getLabelRange(successor));
+    for (TextRange use : llvm::concat<const TextRange>(statement->values,
+                                                       statement->successors)) {
+      if (auto found = meanings.find(use.slice(text)); found != meanings.end())
+        recorded.try_emplace(use.begin, Mention{use, found->second});
+      else if (parsed.isOpaque(op) && !recorded.contains(use.begin))
+        recorded[use.begin] = {
+            use,
+            undefined.try_emplace(use.slice(text), use.begin).first->second};
+    }
+  });
   return recorded;
 }
 
@@ -99,8 +106,8 @@ std::vector<Mention> findMentions(StringRef text, const ParsedUnit *parsed) {
   if (!parsed)
     return resolveByLayout(text);
 
-  // The parser leaves some out, such as the second `%i` in `%m[%i + %i]` and
-  // the arguments of a declaration. They go with the mention before them.
+  // The IR lacks some, such as the arguments of a declaration. They go with the
+  // mention before them.
   llvm::DenseMap<Offset, Mention> recorded = getRecorded(*parsed);
   llvm::StringMap<unsigned> latest;
   std::vector<Mention> mentions = listNames(parsed->getTree());

@@ -5,7 +5,6 @@
 #include "analyses/ide/Draft.h"
 #include "analyses/ide/OperandTypes.h"
 #include "analyses/syntax/Bindings.h"
-#include "mlir/AsmParser/AsmParserState.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -83,17 +82,15 @@ public:
       parsed = document.getParsedUnit(*unit);
     if (!parsed)
       return;
-    auto add = [&](llvm::SMRange name, mlir::Value first) {
-      if (std::optional<TextRange> range = parsed->getRange(name))
-        values[unit->range.begin + range->begin] = first;
+    auto add = [&](mlir::ValueRange defined) {
+      for (mlir::Value value : defined)
+        if (std::optional<TextRange> name = parsed->getDefinitionRange(value))
+          values.try_emplace(unit->range.begin + name->begin, value);
     };
-    for (const auto &op : parsed->getAsmState().getOpDefs())
-      for (const auto &group : op.resultGroups)
-        add(group.definition.loc, op.op->getResult(group.startIndex));
-    for (const auto &block : parsed->getAsmState().getBlockDefs())
-      for (auto [name, argument] :
-           llvm::zip(block.arguments, block.block->getArguments()))
-        add(name.loc, argument);
+    parsed->getRoot()->walk(
+        [&](mlir::Operation *op) { add(op->getResults()); });
+    parsed->getRoot()->walk(
+        [&](mlir::Block *block) { add(block->getArguments()); });
   }
 
   /// Null if it is not known.

@@ -123,7 +123,11 @@ void Assembler::addStub(const Item &item) {
 
 void Assembler::addUnit() {
   result.unitRange.begin = result.text.getText().size();
-  for (unsigned index = own.begin; index < own.end; ++index) {
+  result.isExcerpt = options.excerpt;
+  if (options.excerpt)
+    result.text.append(*options.excerpt);
+  for (unsigned index = own.begin; index < own.end && !options.excerpt;
+       ++index) {
     const Item &item = *layout.items[index];
     Offset offset = layout.getRange(index).begin - unit.range.begin;
     if (index != own.begin)
@@ -160,7 +164,8 @@ void Assembler::addText(const Item &item, TextRange range,
 } // namespace
 
 Assembly Assembly::withEdits(llvm::ArrayRef<TextEdit> edits) const {
-  Assembly edited{text.withEdits(edits), unitRange, hasElidedConstants};
+  Assembly edited{text.withEdits(edits), unitRange, hasElidedConstants,
+                  isExcerpt};
   for (const TextEdit &edit : edits) {
     Offset growth = edit.text.size() - edit.range.size();
     if (edit.range.begin < unitRange.begin)

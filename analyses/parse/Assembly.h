@@ -19,6 +19,8 @@ struct AssemblyOptions {
   bool omitsUnit = false;
   /// Write plain modules in place of the real ones, which are broken.
   bool hasBareScopes = false;
+  /// Stands for the unit's text, if it is given.
+  const MappedText *excerpt = nullptr;
   /// Whether a large constant may be left out. All stay if this is null.
   llvm::function_ref<bool(const LargeConstant &, bool isInUnit)> elides;
 };
@@ -29,6 +31,7 @@ struct Assembly {
   /// Where the unit stands in it.
   TextRange unitRange;
   bool hasElidedConstants = false;
+  bool isExcerpt = false;
 
   Assembly withEdits(llvm::ArrayRef<TextEdit> edits) const;
   /// Each `loc(#name)` whose alias is not defined becomes `loc(unknown)`.

@@ -11,21 +11,17 @@
 #include "analyses/text/Finding.h"
 #include "analyses/text/Text.h"
 #include "mlir/IR/Operation.h"
-#include "llvm/Support/SMLoc.h"
 
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace mlir {
-class AsmParserState;
-} // namespace mlir
-
 namespace memlint {
 
-/// Immutable, and keeps its MLIR context alive. Ranges count from the start of
-/// `getText()`, so they hold wherever the unit moves in its file.
+/// Only `Parser::parse` changes one. It keeps its MLIR context alive. Ranges
+/// count from the start of `getText()`, so they hold wherever the unit moves in
+/// its file.
 class ParsedUnit {
 public:
   struct Impl;
@@ -78,14 +74,20 @@ public:
   /// its text mentions, in order. A fix must not edit that text.
   bool isOpaque(mlir::Operation *op) const;
 
-  /// MLIR's record of definitions and uses, opaque ops included. It points into
-  /// the buffer that was parsed, which also holds what the unit depends on.
-  const mlir::AsmParserState &getAsmState() const;
+  /// The values whose name is defined here: several for the `%r` of `%r:2`.
+  llvm::SmallVector<mlir::Value, 1> findValuesNamedAt(Offset offset) const;
 
-  /// Where a range of `getAsmState()` stands. Nothing if it is not in the unit.
-  std::optional<TextRange> getRange(llvm::SMRange range) const;
+  /// The block whose label starts here, or null.
+  mlir::Block *findBlockNamedAt(Offset offset) const;
+
+  /// The op whose name holds the offset or ends at it, or null.
+  mlir::Operation *findOpNamedAt(Offset offset) const;
 
 private:
+  friend class Parser;
+
+  bool definesArgument(mlir::Operation *op, TextRange name) const;
+
   std::unique_ptr<Impl> impl;
 };
 

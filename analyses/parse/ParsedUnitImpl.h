@@ -1,68 +1,56 @@
 // What a ParsedUnit holds. Only the parser includes this.
-//
-// Three texts are in play. The unit is part of an assembly, which may have been
-// respelt. The buffer that MLIR reads is that assembly with its opaque ops
-// rewritten.
 
 #ifndef MEMLINT_ANALYSES_PARSE_PARSEDUNITIMPL_H
 #define MEMLINT_ANALYSES_PARSE_PARSEDUNITIMPL_H
 
-#include "analyses/parse/Assembly.h"
+#include "analyses/parse/NameRanges.h"
 #include "analyses/parse/ParsedUnit.h"
-#include "mlir/AsmParser/AsmParserState.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/SourceMgr.h"
+#include "analyses/parse/Respelling.h"
 
 #include <mutex>
 
 namespace memlint {
 
 struct ParsedUnit::Impl {
-  /// The name in the locations that MLIR's parser gives.
-  static constexpr llvm::StringLiteral bufferName = "<memlint unit>";
+  /// What a graft must know of the reading so far.
+  struct Stock {
+    /// Of all in its section that the unit can see, and of its place there.
+    uint64_t surroundings = 0;
+    /// Sorted. These have their stubs beside the root.
+    std::vector<std::string> symbols;
+    bool hasUnknownTypes = false;
+  };
 
-  llvm::StringRef getBuffer() const {
-    return (rewritten ? *rewritten : assembly->text).getText();
+  /// Takes the IR.
+  Impl(RawUnit &raw, mlir::Operation *root, bool isVerified);
+
+  std::string getValueName(mlir::Value value) const {
+    return names.getName(value, text.text);
   }
 
-  /// Into the assembly, from the buffer.
-  std::optional<Offset> toAssembly(llvm::SMLoc loc) const;
-  std::optional<Offset> toAssembly(mlir::Location location) const;
-  /// Where the op's name starts in the assembly.
-  std::optional<Offset> findName(mlir::Operation *op) const;
-
-  /// Into the unit, from the buffer.
-  std::optional<TextRange> toUnit(llvm::SMRange range) const;
-
-  /// A location that `toAssembly` maps to `loc`.
-  mlir::Location makeLocation(llvm::SMLoc loc) const;
-
-  /// The tree is built on first use.
-  const syntax::Tree &getTree() const;
-  const syntax::Statement *getStatement(mlir::Operation *op) const;
+  /// It is built on first use.
+  syntax::Tree &getTree() const;
 
   /// First, so that it outlives the IR.
   std::shared_ptr<mlir::MLIRContext> context;
   SharedText text;
-  std::shared_ptr<const Assembly> assembly;
-  std::optional<MappedText> rewritten;
-  llvm::SourceMgr sourceManager;
-  mlir::AsmParserState state;
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  mlir::Operation *root = nullptr;
-  bool isVerified = false;
+  mlir::Operation *root;
+  bool isVerified;
+  NameRanges names;
   llvm::DenseMap<mlir::Operation *, Origin> origins;
   llvm::DenseSet<mlir::Operation *> opaqueOps;
 
-private:
-  void buildTree() const;
+  /// Without those that come from the sightings.
+  std::vector<Finding> findings;
+  std::vector<Sighting> sightings;
+  std::vector<UnknownDialect> unknownDialects;
+  /// Nothing if the unit can take no graft.
+  std::optional<Stock> stock;
 
+private:
   mutable std::once_flag isTreeBuilt;
   mutable std::optional<syntax::Tree> tree;
-  mutable llvm::DenseMap<mlir::Operation *, const syntax::Statement *>
-      statements;
 };
 
 } // namespace memlint

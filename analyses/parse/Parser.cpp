@@ -54,8 +54,20 @@ void Parser::quarantine(UnitKey key, std::vector<Finding> errors) {
   impl->quarantined[key] = std::move(errors);
 }
 
+bool Parser::takesGrafts(const ParsedUnit &parsed) {
+  return parsed.impl->stock.has_value();
+}
+
+bool Parser::isEarlierVersion(const ParsedUnit &parsed, const SourceFile &file,
+                              const Unit &unit) {
+  const auto &stock = parsed.impl->stock;
+  return stock &&
+         stock->surroundings == hashSurroundings(file.getLayout(), unit);
+}
+
 ParseResult Parser::parse(const SourceFile &file, const Unit &unit,
-                          const ParseSettings &settings) {
+                          const ParseSettings &settings,
+                          std::shared_ptr<const ParsedUnit> earlier) {
   const Layout &layout = file.getLayout();
   ItemSpan span = layout.getItems(unit);
   StringRef start = layout.items[span.begin]->text;
@@ -82,7 +94,12 @@ ParseResult Parser::parse(const SourceFile &file, const Unit &unit,
   ParseObserver *observer = impl->observer;
   if (observer)
     observer->onBegin(unit.key);
-  ParseResult result = parseUnit(*impl, file, unit, settings);
+  std::optional<OpChange> change;
+  if (earlier && isEarlierVersion(*earlier, file, unit))
+    change = graftUnit(*impl, file, unit, settings, *earlier->impl);
+  ParseResult result = change ? describeUnit(earlier, *earlier->impl, settings)
+                              : parseUnit(*impl, file, unit, settings);
+  result.change = std::move(change);
   if (observer)
     observer->onEnd(unit.key);
   return result;

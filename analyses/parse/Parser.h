@@ -4,6 +4,8 @@
 #ifndef MEMLINT_ANALYSES_PARSE_PARSER_H
 #define MEMLINT_ANALYSES_PARSE_PARSER_H
 
+#include "analyses/common/SideJob.h"
+#include "analyses/ops/OpChange.h"
 #include "analyses/parse/MlirRelease.h"
 #include "analyses/parse/ParsedUnit.h"
 #include "analyses/parse/UpstreamDialects.h"
@@ -23,9 +25,6 @@ class DialectRegistry;
 } // namespace mlir
 
 namespace memlint {
-
-/// Enough to parse a unit of `maxNestingDepth`.
-constexpr unsigned parserStackBytes = 256U << 20;
 
 /// Hears of a parse while it runs, on the thread that runs it. MLIR can report
 /// the right error and then crash, so a supervised process passes these on at
@@ -53,6 +52,8 @@ struct ParseSettings {
   MlirReleases releases;
   /// Whether an op that a known dialect lacks exists all the same. May be null.
   llvm::function_ref<bool(llvm::StringRef)> isDeclared;
+  /// It has no bearing on the result.
+  bool hasSpareCore = false;
 };
 
 /// Ranges count from the start of the unit.
@@ -68,6 +69,8 @@ struct ParseResult {
   std::optional<MlirRelease> release;
   /// The unit was refused for its nesting, as `findings` says.
   bool exceedsLimit = false;
+  /// Set if `unit` is the earlier one, changed in place.
+  std::optional<OpChange> change;
 };
 
 /// Every method may be called from several threads at once. Units share an
@@ -97,8 +100,20 @@ public:
   /// `unit` is one of `file.getUnits()`. The root's ancestors are the modules
   /// around it. Beside the root stand the symbols that it names, with their
   /// real signatures and placeholder bodies.
+  ///
+  /// `earlier` may be an earlier version under the same settings, which nothing
+  /// else reads any more. The edited statements are then grafted onto it, if
+  /// that gives the same result. If not, it may be spoiled.
   ParseResult parse(const SourceFile &file, const Unit &unit,
-                    const ParseSettings &settings = {});
+                    const ParseSettings &settings = {},
+                    std::shared_ptr<const ParsedUnit> earlier = nullptr);
+
+  /// Whether it is a large function, and is not spoiled.
+  static bool takesGrafts(const ParsedUnit &parsed);
+
+  /// Whether it does, and differs from the unit in its body alone.
+  static bool isEarlierVersion(const ParsedUnit &parsed, const SourceFile &file,
+                               const Unit &unit);
 
   /// Makes the callbacks for a cursor in the buffer that is about to be parsed.
   using CompletionFactory =

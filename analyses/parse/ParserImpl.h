@@ -4,7 +4,9 @@
 #define MEMLINT_ANALYSES_PARSE_PARSERIMPL_H
 
 #include "analyses/parse/Contexts.h"
+#include "analyses/parse/ParsedUnitImpl.h"
 #include "analyses/parse/Parser.h"
+#include "analyses/parse/Verification.h"
 
 #include <atomic>
 #include <mutex>
@@ -25,9 +27,46 @@ struct Parser::Impl {
   std::unordered_set<uint64_t> acceptedConstants;
 };
 
-/// Parses and verifies a unit that is within the limits and not in quarantine.
+// These take a unit that is within the limits and not in quarantine.
+
 ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
                       const Unit &unit, const ParseSettings &settings);
+
+/// Changes `kept` into the unit. If that fails, `kept` is either as it was, or
+/// has no stock and is of no use.
+std::optional<OpChange> graftUnit(Parser::Impl &parser, const SourceFile &file,
+                                  const Unit &unit,
+                                  const ParseSettings &settings,
+                                  ParsedUnit::Impl &kept);
+
+struct ExcerptToParse {
+  MappedText text;
+  Dependencies dependencies;
+  bool respells = false;
+  /// Gets each reading that parses. Nothing ends the attempt.
+  llvm::function_ref<std::optional<Verdict>(RawUnit &, const Surroundings &)>
+      verify;
+};
+
+/// Null if it cannot be read. It lacks the ops that `verify` has taken.
+std::unique_ptr<ParsedUnit::Impl>
+parseExcerpt(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
+             const ParseSettings &settings, const ExcerptToParse &excerpt);
+
+/// Of all that can bear on how the unit is read, but for its body. Nothing for
+/// a unit that takes no grafts.
+std::optional<uint64_t> hashSurroundings(const Layout &layout,
+                                         const Unit &unit);
+
+/// The first op of each unknown dialect, and of each prefix in the unit's own
+/// list.
+std::vector<UnknownDialect> findUnknownDialects(const ParsedUnit::Impl &unit,
+                                                const Contexts &contexts);
+
+/// What the unit has to say, with itself.
+ParseResult describeUnit(std::shared_ptr<const ParsedUnit> unit,
+                         const ParsedUnit::Impl &impl,
+                         const ParseSettings &settings);
 
 } // namespace memlint
 

@@ -10,20 +10,20 @@ using namespace mlir;
 
 namespace memlint {
 
-using UnitImpl = ParsedUnit::Impl;
-
-RawError convertError(const UnitImpl &unit, Diagnostic &error) {
+RawError convertError(const RawUnit &unit, Diagnostic &error) {
   auto convert = [&](Diagnostic &diagnostic) -> RawError::Message {
     return {unit.toAssembly(diagnostic.getLocation()),
             restoreValueNames(diagnostic.str(), unit.assembly->text.getText())};
   };
   RawError result{convert(error)};
   for (Diagnostic &note : error.getNotes())
-    result.notes.push_back(convert(note));
+    // That list holds the stand-ins that earlier text has left in the context.
+    if (!says(note.str(), Complaint::DialectList))
+      result.notes.push_back(convert(note));
   return result;
 }
 
-Finding placeError(const UnitImpl &unit, Code code, const RawError &error) {
+Finding placeError(const RawUnit &unit, Code code, const RawError &error) {
   const Assembly &assembly = *unit.assembly;
   StringRef text = unit.text.text;
   auto getToken = [&](Offset offset) {
@@ -52,7 +52,7 @@ namespace {
 /// Gives opaque ops their operands, and guesses the types that no use told.
 class OpaqueLinker {
 public:
-  OpaqueLinker(UnitImpl &unit, const OpaqueText &found)
+  OpaqueLinker(RawUnit &unit, const OpaqueText &found)
       : unit(unit), found(found), text(unit.assembly->text.getText()) {}
 
   void run();
@@ -64,7 +64,7 @@ private:
   Value lookup(Offset definition, unsigned number,
                Operation *user = nullptr) const;
 
-  UnitImpl &unit;
+  RawUnit &unit;
   const OpaqueText &found;
   StringRef text;
   /// The first value of each name, by its offset. The regions of an op may each
@@ -174,7 +174,7 @@ using TypeTable = DenseMap<ValueId, std::string>;
 
 /// Reads the types of a probe's placeholders, which live only until the parser
 /// has reported them.
-TypeTable collectProbedTypes(const UnitImpl &unit, const OpaqueText &found) {
+TypeTable collectProbedTypes(const RawUnit &unit, const OpaqueText &found) {
   DenseMap<Offset, const ValueMention *> mentions;
   for (unsigned index : found.typedMentions)
     mentions[found.mentions[index].range.begin] = &found.mentions[index];
@@ -196,10 +196,10 @@ TypeTable collectProbedTypes(const UnitImpl &unit, const OpaqueText &found) {
 }
 
 /// Leaves `unit.module` null if the buffer does not parse.
-void runParser(UnitImpl &unit, const ReadOptions &options) {
+void runParser(RawUnit &unit, const ReadOptions &options) {
   StringRef buffer = unit.getBuffer();
   unit.sourceManager.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBuffer(buffer, UnitImpl::bufferName), SMLoc());
+      llvm::MemoryBuffer::getMemBuffer(buffer, unit.getBufferName()), SMLoc());
   std::unique_ptr<AsmParserCodeCompleteContext> completion;
   if (options.completion) {
     std::optional<Offset> cursor =
@@ -255,7 +255,7 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
     reading.errors.push_back(std::move(error));
   });
   auto parse = [&](const TypeTable *types) {
-    reading.unit = std::make_unique<UnitImpl>();
+    reading.unit = std::make_unique<RawUnit>();
     reading.unit->context = context;
     reading.unit->text = text;
     reading.unit->assembly = assembly;

@@ -5,8 +5,8 @@
 
 #include "analyses/parse/Contexts.h"
 #include "analyses/parse/OpaqueOps.h"
-#include "analyses/parse/ParsedUnitImpl.h"
 #include "analyses/parse/Parser.h"
+#include "analyses/parse/RawUnit.h"
 #include "analyses/parse/Survey.h"
 
 namespace memlint {
@@ -21,15 +21,14 @@ struct RawError {
   std::vector<Message> notes;
 };
 
-RawError convertError(const ParsedUnit::Impl &unit, mlir::Diagnostic &error);
+RawError convertError(const RawUnit &unit, mlir::Diagnostic &error);
 
 /// Moves an error into the unit. One from outside goes to the nearer end.
-Finding placeError(const ParsedUnit::Impl &unit, Code code,
-                   const RawError &error);
+Finding placeError(const RawUnit &unit, Code code, const RawError &error);
 
 struct Reading {
-  /// Its `module` is null if there are errors. It has no root yet.
-  std::unique_ptr<ParsedUnit::Impl> unit;
+  /// Its `module` is null if there are errors.
+  std::unique_ptr<RawUnit> unit;
   std::vector<RawError> errors;
   /// The errors in opaque ops, which MLIR never sees.
   std::vector<RawError> opaqueErrors;
@@ -41,7 +40,7 @@ struct ReadOptions {
   /// Where the names of ops start that are opaque whatever their dialect.
   llvm::DenseSet<Offset> forced;
   /// Called before the parser goes on.
-  llvm::function_ref<void(const ParsedUnit::Impl &, const RawError &)> onError;
+  llvm::function_ref<void(const RawUnit &, const RawError &)> onError;
   /// For completion: the cursor in the assembly, and its callbacks.
   Offset cursor = 0;
   Parser::CompletionFactory completion;

@@ -72,11 +72,6 @@ void Survey::readTokens(const Assembly &assembly, const Contexts &contexts) {
       unknownInTypes.push_back(name);
     if (token.is(TokenKind::Attribute) && !llvm::is_contained(dialects, name))
       dialects.push_back(name);
-    std::optional<TextRange> range = assembly.text.map(token.range());
-    if (range && llvm::none_of(unknownInUnit, [&](const UnknownDialect &seen) {
-          return seen.name == name;
-        }))
-      unknownInUnit.push_back({name.str(), *range});
   };
 
   Lexer lexer(assembly.text.getText());

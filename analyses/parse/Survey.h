@@ -14,8 +14,6 @@ struct Survey {
 
   /// Those that must be loaded.
   llvm::SmallVector<llvm::StringRef> dialects;
-  /// The first attribute or type of each, in the unit.
-  std::vector<UnknownDialect> unknownInUnit;
   /// Every dialect with an unknown attribute or type.
   llvm::SmallVector<llvm::StringRef> unknownInTypes;
   bool mayHaveOpaqueOps = false;

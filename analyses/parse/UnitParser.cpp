@@ -18,7 +18,7 @@ constexpr size_t minRounds = 16, maxRounds = 64, maxRereadBytes = 8 << 20;
 constexpr unsigned failuresBeforeBulk = 3;
 
 /// The outermost ops whose names are in the unit.
-void findOwnOps(const ParsedUnit::Impl &unit, Operation *parent,
+void findOwnOps(const RawUnit &unit, Operation *parent,
                 SmallVectorImpl<Operation *> &ops) {
   for (Region &region : parent->getRegions())
     for (Operation &op : region.getOps()) {
@@ -42,13 +42,22 @@ Operation *wrapInModule(ArrayRef<Operation *> ops) {
 class UnitParser {
 public:
   UnitParser(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
-             const ParseSettings &settings)
+             const ParseSettings &settings,
+             const ExcerptToParse *excerpt = nullptr)
       : parser(parser), file(file), layout(file.getLayout()), unit(unit),
-        settings(settings), text(file.getUnitText(unit)),
-        dependencies(collectDependencies(layout, unit)),
-        respells(!settings.releases.contains(nativeRelease)) {}
+        settings(settings), excerpt(excerpt), text(file.getUnitText(unit)),
+        dependencies(excerpt ? excerpt->dependencies
+                             : collectDependencies(layout, unit)),
+        respells(!settings.releases.contains(nativeRelease) ||
+                 (excerpt && excerpt->respells)),
+        hasBareScopes(excerpt), areSurroundingsChecked(excerpt) {}
 
-  ParseResult run();
+  void run();
+
+  /// Null if there is no IR. The rest is then in `findings` and `sightings`.
+  std::unique_ptr<ParsedUnit::Impl> result;
+  std::vector<Finding> findings;
+  std::vector<Sighting> sightings;
 
 private:
   enum class Repair { NotNeeded, Done, Impossible };
@@ -73,22 +82,19 @@ private:
   }
   Reading read();
   bool handleParseErrors(Reading &reading);
-  void handleAllParseErrors(const ParsedUnit::Impl &parsed);
+  void handleAllParseErrors(const RawUnit &parsed);
   bool handleParsedOps(Reading &reading);
-  bool recover(const ParsedUnit::Impl &parsed, Code code,
-               const RawError &error);
+  bool recover(const RawUnit &parsed, Code code, const RawError &error);
   bool restoreConstants(ArrayRef<RawError> errors);
   Repair repairSurroundings();
   bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
   void keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
                         std::vector<SymbolEntry> &sound);
-  Verdict verify(ParsedUnit::Impl &parsed, ArrayRef<Operation *> ops);
-  void addUnknownDialect(const UnknownDialect &dialect);
-  void findUnknownDialects(const ParsedUnit::Impl &parsed);
-  void report(const ParsedUnit::Impl &parsed, Code code,
-              ArrayRef<RawError> errors);
+  std::optional<Verdict> verify(RawUnit &parsed, ArrayRef<Operation *> ops);
+  void keep(RawUnit &parsed, ArrayRef<Operation *> ops, const Verdict &verdict);
+  void report(const RawUnit &parsed, Code code, ArrayRef<RawError> errors);
   void skip(TextRange range, StringRef reason) {
-    result.findings.push_back(
+    findings.push_back(
         {Code::NotAnalysed, range, ("not analysed: " + reason).str()});
   }
 
@@ -97,22 +103,22 @@ private:
   const Layout &layout;
   const Unit &unit;
   const ParseSettings &settings;
+  const ExcerptToParse *excerpt;
   SharedText text;
   Dependencies dependencies;
   /// Text in MLIR 22's spelling pays nothing for the others, so this is set
   /// only once MLIR has objected.
   bool respells;
-  bool hasBareScopes = false;
+  bool hasBareScopes;
   bool keepsConstants = false;
-  bool areSurroundingsChecked = false;
+  bool areSurroundingsChecked;
+  bool areSurroundingsRepaired = false;
   /// Text that is cut out of a file lacks all its locations. The first gets
   /// the error, and the unit is then read without them.
   std::optional<Finding> undefinedLocation;
   std::unique_ptr<Attempt> attempt;
-  std::vector<Sighting> sightings;
   /// The unit's large constants that are in the assembly.
   std::vector<uint64_t> newConstants;
-  ParseResult result;
 };
 
 void UnitParser::build() {
@@ -126,14 +132,15 @@ void UnitParser::build() {
     newConstants.push_back(constant.hash);
     return false;
   };
-  Assembly assembly =
-      assemble(layout, unit, dependencies,
-               {.hasBareScopes = hasBareScopes, .elides = elides});
+  Assembly assembly = assemble(layout, unit, dependencies,
+                               {.hasBareScopes = hasBareScopes,
+                                .excerpt = excerpt ? &excerpt->text : nullptr,
+                                .elides = elides});
   if (undefinedLocation)
     assembly = assembly.withoutUndefinedLocations();
   attempt = std::make_unique<Attempt>(
       std::make_shared<const Assembly>(std::move(assembly)), parser.contexts);
-  result = {};
+  findings.clear();
   if (respells)
     applyRespelling();
 }
@@ -149,7 +156,7 @@ bool UnitParser::applyRespelling() {
 }
 
 Reading UnitParser::read() {
-  auto stream = [&](const ParsedUnit::Impl &parsed, const RawError &error) {
+  auto stream = [&](const RawUnit &parsed, const RawError &error) {
     ParseObserver *observer = parser.observer;
     std::optional<Offset> offset = error.message.offset;
     if (observer && offset &&
@@ -217,18 +224,19 @@ UnitParser::Repair UnitParser::repairSurroundings() {
   std::vector<SymbolEntry> sound;
   keepSoundSymbols(dependencies.symbols, sound);
   dependencies = collectDependencies(layout, unit, sound, hasBareScopes);
+  areSurroundingsRepaired = true;
   build();
   return Repair::Done;
 }
 
-Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
-                           ArrayRef<Operation *> ops) {
+std::optional<Verdict> UnitParser::verify(RawUnit &parsed,
+                                          ArrayRef<Operation *> ops) {
   if (attempt->survey.hasLocations)
     for (Operation *op : ops)
       resetLocations(parsed, op);
   // The body of another project's container is missing here, and may matter.
   if (unit.kind == UnitKind::ScopeBegin && !isModuleName(unit.opName))
-    return {};
+    return Verdict();
   bool isPartial = file.getSections()[unit.section].isPartial &&
                    !file.getScopes()[unit.scope].parent;
   auto mayExist = [&](SymbolRefAttr symbol) {
@@ -238,43 +246,40 @@ Verdict UnitParser::verify(ParsedUnit::Impl &parsed,
     return isPartial || unit.kind != UnitKind::Ops ||
            file.lookupSymbol(unit.scope, path);
   };
-  return verifyOps(parsed, ops,
-                   {attempt->survey, isPartial || hasBareScopes, mayExist,
-                    attempt->verifyFailures >= failuresBeforeBulk});
+  Surroundings surroundings{attempt->survey,
+                            isPartial || (hasBareScopes && !excerpt), mayExist,
+                            attempt->verifyFailures >= failuresBeforeBulk};
+  return excerpt ? excerpt->verify(parsed, surroundings)
+                 : verifyOps(parsed, ops, surroundings);
 }
 
-void UnitParser::addUnknownDialect(const UnknownDialect &dialect) {
-  if (llvm::none_of(result.unknownDialects, [&](const UnknownDialect &seen) {
-        return seen.name == dialect.name;
-      }))
-    result.unknownDialects.push_back(dialect);
+void UnitParser::keep(RawUnit &parsed, ArrayRef<Operation *> ops,
+                      const Verdict &verdict) {
+  result = std::make_unique<ParsedUnit::Impl>(
+      parsed, ops.size() == 1 ? ops.front() : wrapInModule(ops),
+      verdict.errors.empty());
+  result->unknownDialects = attempt->recovery.extensions;
+  if (!excerpt)
+    result->unknownDialects = findUnknownDialects(*result, parser.contexts);
+  if (!result->isVerified || verdict.hasForgiven || ops.size() != 1 ||
+      areSurroundingsRepaired || undefinedLocation)
+    return;
+  if (std::optional<uint64_t> surroundings = hashSurroundings(layout, unit)) {
+    std::vector<std::string> symbols = file.getSymbolUses(unit);
+    llvm::sort(symbols);
+    result->stock = {*surroundings, std::move(symbols),
+                     !attempt->survey.unknownInTypes.empty()};
+  }
 }
 
-void UnitParser::findUnknownDialects(const ParsedUnit::Impl &parsed) {
-  parsed.root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    const auto *definition =
-        op->isRegistered() ? nullptr : parsed.state.getOpDef(op);
-    StringRef name = op->getName().getDialectNamespace();
-    if (!definition || name == syntheticDialect ||
-        parser.contexts.isKnown(name))
-      return;
-    if (std::optional<TextRange> range = parsed.toUnit(definition->loc))
-      addUnknownDialect({name.str(), *range});
-  });
-  for (const UnknownDialect &dialect : attempt->recovery.extensions)
-    addUnknownDialect(dialect);
-  for (const UnknownDialect &dialect : attempt->survey.unknownInUnit)
-    addUnknownDialect(dialect);
-}
-
-void UnitParser::report(const ParsedUnit::Impl &parsed, Code code,
+void UnitParser::report(const RawUnit &parsed, Code code,
                         ArrayRef<RawError> errors) {
   for (const RawError &error : errors)
-    result.findings.push_back(placeError(parsed, code, error));
+    findings.push_back(placeError(parsed, code, error));
 }
 
 /// Reports the error and hides its op, or returns false and does neither.
-bool UnitParser::recover(const ParsedUnit::Impl &parsed, Code code,
+bool UnitParser::recover(const RawUnit &parsed, Code code,
                          const RawError &error) {
   Recovery &recovery = attempt->recovery;
   bool isEcho =
@@ -286,7 +291,7 @@ bool UnitParser::recover(const ParsedUnit::Impl &parsed, Code code,
   return true;
 }
 
-void UnitParser::handleAllParseErrors(const ParsedUnit::Impl &parsed) {
+void UnitParser::handleAllParseErrors(const RawUnit &parsed) {
   for (const RawError &error : attempt->recovery.screen())
     if (!attempt->recovery.excuse(error.message, *parsed.context))
       recover(parsed, Code::ParseError, error);
@@ -294,7 +299,7 @@ void UnitParser::handleAllParseErrors(const ParsedUnit::Impl &parsed) {
 
 /// Returns whether to read the unit again.
 bool UnitParser::handleParseErrors(Reading &reading) {
-  const ParsedUnit::Impl &parsed = *reading.unit;
+  const RawUnit &parsed = *reading.unit;
   if (reading.errors.empty())
     reading.errors.push_back({{std::nullopt, "failed to parse"}});
   const RawError &first = reading.errors.front();
@@ -342,7 +347,7 @@ bool UnitParser::handleParseErrors(Reading &reading) {
   if (!recover(parsed, Code::ParseError, first)) {
     // After a hidden op, an error that cannot be hidden may only follow from
     // it.
-    if (result.findings.empty())
+    if (findings.empty())
       report(parsed, Code::ParseError, reading.errors);
     return false;
   }
@@ -356,7 +361,7 @@ bool UnitParser::handleParseErrors(Reading &reading) {
 
 /// Returns whether to read the unit again.
 bool UnitParser::handleParsedOps(Reading &reading) {
-  ParsedUnit::Impl &parsed = *reading.unit;
+  RawUnit &parsed = *reading.unit;
   if (!newConstants.empty()) {
     std::lock_guard lock(parser.mutex);
     parser.acceptedConstants.insert(newConstants.begin(), newConstants.end());
@@ -365,7 +370,10 @@ bool UnitParser::handleParsedOps(Reading &reading) {
   findOwnOps(parsed, *parsed.module, ops);
   if (ops.empty())
     return false;
-  Verdict verdict = verify(parsed, ops);
+  std::optional<Verdict> judged = verify(parsed, ops);
+  if (!judged)
+    return false;
+  const Verdict &verdict = *judged;
   if (!verdict.errors.empty() || !verdict.opsToHide.empty()) {
     if (startRespelling())
       return true;
@@ -378,21 +386,18 @@ bool UnitParser::handleParsedOps(Reading &reading) {
       goesOn |= recover(parsed, Code::VerifyError, error);
     if (goesOn)
       return true;
-    if (result.findings.empty())
+    if (findings.empty())
       report(parsed, Code::VerifyError, verdict.errors);
   }
 
   for (const RawError &error : reading.opaqueErrors)
     if (attempt->assembly->text.mapBegin(error.message.offset.value_or(0)))
       report(parsed, Code::ParseError, error);
-  parsed.isVerified = verdict.errors.empty();
-  parsed.root = ops.size() == 1 ? ops.front() : wrapInModule(ops);
-  findUnknownDialects(parsed);
-  result.unit = std::make_shared<const ParsedUnit>(std::move(reading.unit));
+  keep(parsed, ops, verdict);
   return false;
 }
 
-ParseResult UnitParser::run() {
+void UnitParser::run() {
   build();
   size_t rounds = std::clamp(maxRereadBytes /
                                  (attempt->assembly->text.getText().size() + 1),
@@ -407,20 +412,45 @@ ParseResult UnitParser::run() {
     skip(Lexer(text.text).next().range(),
          "too many of its ops cannot be read, one after the other");
   if (undefinedLocation)
-    result.findings.push_back(std::move(*undefinedLocation));
-  llvm::stable_sort(result.findings,
-                    [](const Finding &lhs, const Finding &rhs) {
-                      return lhs.range.begin < rhs.range.begin;
-                    });
-  reportSightings(sightings, text.text, settings.releases, result);
-  return std::move(result);
+    findings.push_back(std::move(*undefinedLocation));
+  llvm::stable_sort(findings, [](const Finding &lhs, const Finding &rhs) {
+    return lhs.range.begin < rhs.range.begin;
+  });
+  if (result) {
+    result->findings = std::move(findings);
+    result->sightings = std::move(sightings);
+  }
 }
 
 } // namespace
 
+ParseResult describeUnit(std::shared_ptr<const ParsedUnit> unit,
+                         const ParsedUnit::Impl &impl,
+                         const ParseSettings &settings) {
+  ParseResult result{std::move(unit), impl.findings, impl.unknownDialects};
+  reportSightings(impl.sightings, impl.text.text, settings.releases, result);
+  return result;
+}
+
 ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
                       const Unit &unit, const ParseSettings &settings) {
-  return UnitParser(parser, file, unit, settings).run();
+  UnitParser reader(parser, file, unit, settings);
+  reader.run();
+  if (const ParsedUnit::Impl *impl = reader.result.get())
+    return describeUnit(std::make_shared<ParsedUnit>(std::move(reader.result)),
+                        *impl, settings);
+  ParseResult result{.findings = std::move(reader.findings)};
+  reportSightings(reader.sightings, file.getUnitText(unit).text,
+                  settings.releases, result);
+  return result;
+}
+
+std::unique_ptr<ParsedUnit::Impl>
+parseExcerpt(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
+             const ParseSettings &settings, const ExcerptToParse &excerpt) {
+  UnitParser reader(parser, file, unit, settings, &excerpt);
+  reader.run();
+  return std::move(reader.result);
 }
 
 } // namespace memlint

@@ -1,6 +1,7 @@
 #include "analyses/parse/Verification.h"
 
 #include "analyses/parse/MlirMessages.h"
+#include "analyses/parse/PartialVerifier.h"
 #include "mlir/IR/ExtensibleDialect.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -10,12 +11,11 @@ using namespace mlir;
 
 namespace memlint {
 
-void resetLocations(ParsedUnit::Impl &unit, Operation *root) {
+void resetLocations(RawUnit &unit, Operation *root) {
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     const auto *definition = unit.state.getOpDef(op);
     auto origin = op->getLoc()->findInstanceOf<FileLineColRange>();
-    if (definition && origin &&
-        origin.getFilename() != ParsedUnit::Impl::bufferName)
+    if (definition && origin && origin.getFilename() != unit.getBufferName())
       unit.origins[op] = {origin.getFilename().str(), origin.getStartLine(),
                           origin.getStartColumn()};
     op->setLoc(definition ? unit.makeLocation(definition->loc.Start)
@@ -65,13 +65,15 @@ bool hasUnknownType(Operation *op) {
 
 class UnitVerifier {
 public:
-  UnitVerifier(const ParsedUnit::Impl &unit, const Surroundings &surroundings)
+  UnitVerifier(const RawUnit &unit, const Surroundings &surroundings)
       : unit(unit), surroundings(surroundings),
         capture([this](Diagnostic &error) {
           verdict.errors.push_back(convertError(this->unit, error));
         }) {}
 
   Verdict run(ArrayRef<Operation *> ops);
+  std::optional<Verdict> runOnSplice(Operation *root, Block &block,
+                                     ArrayRef<Operation *> ops);
 
 private:
   bool verifyStructure(Operation *root);
@@ -92,12 +94,13 @@ private:
     return true;
   }
 
-  const ParsedUnit::Impl &unit;
+  const RawUnit &unit;
   const Surroundings &surroundings;
   Verdict verdict;
   std::vector<RawError> setAside;
   DiagnosticCapture capture;
   SymbolTableCollection symbolTables;
+  Operation *spliceRoot = nullptr;
   bool hasUnknownOps = false;
   size_t forgivenCount = 0;
 };
@@ -199,7 +202,8 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
 bool UnitVerifier::verifyStructure(Operation *root) {
   if (succeeded(verify(root)))
     return true;
-  hasUnknownOps = holdsUnknown(root) || hasUnknownAncestor(root);
+  Operation *whole = spliceRoot ? spliceRoot : root;
+  hasUnknownOps = holdsUnknown(whole) || hasUnknownAncestor(whole);
   std::vector<RawError> errors = std::exchange(verdict.errors, {});
   size_t forgiven = forgivenCount;
   bool isForgivable = hasUnknownOps || surroundings.findsAll ||
@@ -242,6 +246,8 @@ bool UnitVerifier::verifyModuleAttributes(Operation *root) {
   for (NamedAttribute attribute : module->getDiscardableAttrs())
     if (Dialect *dialect = attribute.getNameDialect())
       (void)dialect->verifyOperationAttribute(module, attribute);
+  if (spliceRoot)
+    return verdict.errors.empty();
   llvm::erase_if(verdict.errors, [&](const RawError &error) {
     WalkResult walk = root->walk([&](Operation *op) {
       return error.message.offset &&
@@ -267,14 +273,45 @@ Verdict UnitVerifier::run(ArrayRef<Operation *> ops) {
     verdict.errors.push_back({{unit.findName(ops[0]), "failed to verify"}});
   if (!setAside.empty())
     verdict.errors = std::move(setAside);
+  verdict.hasForgiven = forgivenCount != 0;
+  return std::move(verdict);
+}
+
+std::optional<Verdict> UnitVerifier::runOnSplice(Operation *root, Block &block,
+                                                 ArrayRef<Operation *> ops) {
+  spliceRoot = root;
+  auto all = [&](bool (UnitVerifier::*step)(Operation *)) {
+    return llvm::all_of(ops, [&](Operation *op) { return (this->*step)(op); });
+  };
+  if (!verifyBefore(root, block, ops))
+    return std::nullopt;
+  bool isSound = all(&UnitVerifier::verifyStructure);
+  if (isSound && !verifyAfter(root, block, ops))
+    return std::nullopt;
+  isSound = isSound && all(&UnitVerifier::verifySymbolUses);
+  if (forgivenCount != 0 || (isSound && !verifyModuleAttributes(root)))
+    return std::nullopt;
+  auto isPlaced = [](const RawError::Message &message) {
+    return message.offset.has_value();
+  };
+  if (!isSound &&
+      (verdict.errors.size() != 1 || !isPlaced(verdict.errors[0].message) ||
+       !llvm::all_of(verdict.errors[0].notes, isPlaced)))
+    return std::nullopt;
   return std::move(verdict);
 }
 
 } // namespace
 
-Verdict verifyOps(const ParsedUnit::Impl &unit, ArrayRef<Operation *> ops,
+Verdict verifyOps(const RawUnit &unit, ArrayRef<Operation *> ops,
                   const Surroundings &surroundings) {
   return UnitVerifier(unit, surroundings).run(ops);
+}
+
+std::optional<Verdict> verifySpliced(const RawUnit &excerpt, Operation *root,
+                                     Block &block, ArrayRef<Operation *> ops,
+                                     const Surroundings &surroundings) {
+  return UnitVerifier(excerpt, surroundings).runOnSplice(root, block, ops);
 }
 
 } // namespace memlint

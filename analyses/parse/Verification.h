@@ -23,14 +23,23 @@ struct Verdict {
   /// Where the names of ops start that cannot be trusted as they are. Read the
   /// unit again with these as opaque ops.
   std::vector<Offset> opsToHide;
+  /// An error was taken back for a reason that may lie anywhere in the unit.
+  bool hasForgiven = false;
 };
 
 /// Moves each op's `loc(...)` to `unit.origins`, so that errors land on the op.
-void resetLocations(ParsedUnit::Impl &unit, mlir::Operation *root);
+void resetLocations(RawUnit &unit, mlir::Operation *root);
 
-Verdict verifyOps(const ParsedUnit::Impl &unit,
-                  llvm::ArrayRef<mlir::Operation *> ops,
+Verdict verifyOps(const RawUnit &unit, llvm::ArrayRef<mlir::Operation *> ops,
                   const Surroundings &surroundings);
+
+/// For an excerpt whose ops have been moved into a block below the verified
+/// `root`: checks those, and all that they bear on. Nothing if it takes
+/// `verifyOps` on the whole unit to judge an error.
+std::optional<Verdict> verifySpliced(const RawUnit &excerpt,
+                                     mlir::Operation *root, mlir::Block &block,
+                                     llvm::ArrayRef<mlir::Operation *> ops,
+                                     const Surroundings &surroundings);
 
 } // namespace memlint
 

@@ -9,13 +9,38 @@ namespace memlint {
 
 UnitAnalysis::UnitAnalysis(std::shared_ptr<const ParsedUnit> parsed,
                            SummaryLookup summaries,
-                           const Declarations &declarations)
-    : unit(std::move(parsed)),
-      analysis(std::make_unique<Analysis>(
-          unit->getRoot(), summaries, declarations,
-          [this](Value value) { return unit->getValueName(value); })) {}
+                           const Declarations &declarations, bool hasSpareCore)
+    : unit(std::move(parsed)) {
+  analyse(summaries, declarations, {hasSpareCore});
+}
 
 UnitAnalysis::~UnitAnalysis() = default;
+
+void UnitAnalysis::analyse(SummaryLookup summaries,
+                           const Declarations &declarations,
+                           const Shortcuts &shortcuts) {
+  callees.clear();
+  footprint.reset();
+  analysis = std::make_unique<Analysis>(
+      unit->getRoot(),
+      [&](StringRef callee) { return callees[callee] = summaries(callee); },
+      declarations, [this](Value value) { return unit->getValueName(value); },
+      shortcuts);
+}
+
+std::shared_ptr<const void>
+UnitAnalysis::update(const OpChange &change, SummaryLookup summaries,
+                     const Declarations &declarations, bool hasSpareCore) {
+  bool areCalleesSame = llvm::all_of(callees, [&](const auto &callee) {
+    return isSameSummary(callee.second, summaries(callee.first()));
+  });
+  if (areCalleesSame && analysis->survives(change))
+    return nullptr;
+  std::shared_ptr<Analysis> earlier = std::move(analysis);
+  analyse(summaries, declarations,
+          {hasSpareCore, areCalleesSame ? earlier.get() : nullptr, &change});
+  return earlier;
+}
 
 const BufferFacts &UnitAnalysis::getFacts() const { return analysis->facts; }
 
@@ -25,6 +50,12 @@ const AccessFacts &UnitAnalysis::getAccesses() const {
 
 const ArenaEligibility &UnitAnalysis::getArenaEligibility() const {
   return analysis->arenaEligibility;
+}
+
+const Footprint &UnitAnalysis::getFootprint() const {
+  if (!footprint)
+    footprint = measureFootprint(getArenaEligibility());
+  return *footprint;
 }
 
 std::vector<Finding> UnitAnalysis::getFindings() const {

@@ -5,27 +5,41 @@
 
 #include "analyses/model/SummaryRef.h"
 #include "analyses/ops/Declarations.h"
+#include "analyses/ops/OpChange.h"
 #include "analyses/parse/ParsedUnit.h"
+#include "analyses/plan/Footprint.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace memlint {
 
 class AccessFacts;
 class Analysis;
+struct Shortcuts;
 class ArenaEligibility;
 class BufferFacts;
 
 /// Use one from a single thread at a time. Different ones are independent.
 class UnitAnalysis {
 public:
-  /// `unit` must be verified. Neither of the other arguments is kept.
+  /// `unit` must be verified. Neither `summaries` nor `declarations` is kept.
+  /// With a spare core, a thread may run until the findings are asked for.
   UnitAnalysis(std::shared_ptr<const ParsedUnit> unit, SummaryLookup summaries,
-               const Declarations &declarations);
+               const Declarations &declarations, bool hasSpareCore = false);
   ~UnitAnalysis();
+
+  /// Catches up with a change to the unit, under the same declarations. Returns
+  /// what has become garbage.
+  std::shared_ptr<const void> update(const OpChange &change,
+                                     SummaryLookup summaries,
+                                     const Declarations &declarations,
+                                     bool hasSpareCore);
 
   const ParsedUnit &getUnit() const { return *unit; }
   const BufferFacts &getFacts() const;
   const AccessFacts &getAccesses() const;
   const ArenaEligibility &getArenaEligibility() const;
+  const Footprint &getFootprint() const;
 
   /// Runs every rule. The findings are in text order.
   std::vector<Finding> getFindings() const;
@@ -51,8 +65,14 @@ public:
   std::vector<Code> getDoubts() const;
 
 private:
+  void analyse(SummaryLookup summaries, const Declarations &declarations,
+               const Shortcuts &shortcuts);
+
   std::shared_ptr<const ParsedUnit> unit;
+  /// The summaries that the analysis has read.
+  llvm::StringMap<SummaryRef> callees;
   std::unique_ptr<Analysis> analysis;
+  mutable std::optional<Footprint> footprint;
 };
 
 } // namespace memlint

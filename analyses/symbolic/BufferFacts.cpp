@@ -6,11 +6,9 @@ using namespace mlir;
 
 namespace memlint {
 
-BufferFacts::BufferFacts(Operation *root, SummaryLookup summaries,
-                         const Declarations &declarations,
-                         ArrayRef<CheckerKind> checkers, NameValue nameValue)
-    : timeline(root), model(timeline, summaries, declarations),
-      aliases(timeline, model),
+BufferFacts::BufferFacts(const UnitModel &unit, ArrayRef<CheckerKind> checkers,
+                         NameValue nameValue)
+    : timeline(unit.timeline), model(unit.model), aliases(unit.aliases),
       ownership(analyseOwnership(timeline, model, aliases, checkers)),
       nameValue(std::move(nameValue)) {
   for (const Buffer &buffer : aliases.getBuffers()) {

@@ -4,7 +4,7 @@
 #ifndef MEMLINT_ANALYSES_SYMBOLIC_BUFFERFACTS_H
 #define MEMLINT_ANALYSES_SYMBOLIC_BUFFERFACTS_H
 
-#include "analyses/model/AliasGraph.h"
+#include "analyses/model/UnitModel.h"
 #include "analyses/symbolic/Ownership.h"
 
 namespace memlint {
@@ -14,14 +14,13 @@ using NameValue = std::function<std::string(mlir::Value)>;
 
 class BufferFacts {
 public:
-  /// `root` must be verified. Only `nameValue` is kept of the rest.
-  BufferFacts(mlir::Operation *root, SummaryLookup summaries,
-              const Declarations &declarations,
-              llvm::ArrayRef<CheckerKind> checkers, NameValue nameValue);
+  /// `unit` must outlive them.
+  BufferFacts(const UnitModel &unit, llvm::ArrayRef<CheckerKind> checkers,
+              NameValue nameValue);
 
-  const Timeline timeline;
-  const EffectModel model;
-  const AliasGraph aliases;
+  const Timeline &timeline;
+  const EffectModel &model;
+  const AliasGraph &aliases;
   const Ownership ownership;
 
   mlir::Operation *getRoot() const { return timeline.getRoot(); }

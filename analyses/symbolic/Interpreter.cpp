@@ -229,6 +229,7 @@ static Ownership conclude(symbolic::Machine &machine, SummaryRef summary) {
     symbolic::findLatentFaults(machine, result);
   for (const auto &checker : machine.checkers)
     checker->onFinish(result);
+  result.readReals = std::move(machine.values.readReals);
   return result;
 }
 
@@ -238,14 +239,17 @@ Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,
   // One step inside a loop can spend what was kept for the code after it.
   constexpr size_t maxRestarts = 2;
   SmallVector<Operation *> ruinousNests;
+  DenseSet<Operation *> readReals;
   while (true) {
     symbolic::Machine machine(timeline, model, aliases, checkers);
     machine.ruinousNests = ruinousNests;
+    machine.values.readReals = std::move(readReals);
     SummaryRef summary = symbolic::Interpreter(machine).run();
     if (machine.ruinousNests.size() == ruinousNests.size() ||
         ruinousNests.size() >= maxRestarts)
       return conclude(machine, std::move(summary));
     ruinousNests = machine.ruinousNests;
+    readReals = std::move(machine.values.readReals);
   }
 }
 

@@ -105,6 +105,8 @@ struct Ownership {
   /// Null unless the root is a function with a body.
   SummaryRef summary;
   Triggers triggers;
+  /// The floating-point constants whose values were read. No other's matters.
+  llvm::DenseSet<mlir::Operation *> readReals;
 };
 
 Ownership analyseOwnership(const Timeline &timeline, const EffectModel &model,

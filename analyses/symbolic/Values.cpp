@@ -2,6 +2,7 @@
 
 #include "analyses/model/CallSummary.h"
 #include "analyses/model/Offsets.h"
+#include "analyses/ops/OpChange.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -283,6 +284,8 @@ Node Values::compute(Value value) {
   if (!isPureFunction(op))
     return computeOpaque(value);
 
+  if (isRealConstant(op))
+    readReals.insert(op);
   unsigned width = getWidth(value.getType());
   if (APInt constant; width && matchPattern(value, m_ConstantInt(&constant)))
     return conditions.makeInteger(width == 1 ? constant.getBoolValue()

@@ -20,6 +20,8 @@ public:
 
   Terms terms;
   Contents contents;
+  /// See `Ownership::readReals`.
+  llvm::DenseSet<mlir::Operation *> readReals;
 
   Node get(mlir::Value value);
   Condition getCondition(mlir::Value flag) {

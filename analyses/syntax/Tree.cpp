@@ -79,4 +79,69 @@ void Tree::walk(llvm::function_ref<void(const Statement &, const Statement *)>
   walkRegion(body, nullptr, visit);
 }
 
+namespace {
+
+struct Replacement {
+  void apply(Region &region);
+  void apply(Statement &statement);
+  void shift(TextRange &range) const { range = change.map(range); }
+
+  TextChange change;
+  const Block &changed;
+  std::vector<Statement> added;
+};
+
+} // namespace
+
+void Replacement::apply(Statement &statement) {
+  shift(statement.range);
+  shift(statement.name);
+  statement.endBeforeLoc = change.mapEnd(statement.endBeforeLoc);
+  for (auto *offset : {&statement.locBegin, &statement.unclosedBracket})
+    if (*offset)
+      *offset = change.mapBegin(**offset);
+  for (Result &result : statement.results)
+    shift(result.name);
+  for (TextRange &name : statement.values)
+    shift(name);
+  for (TextRange &name : statement.successors)
+    shift(name);
+  for (Region &region : statement.regions)
+    apply(region);
+}
+
+void Replacement::apply(Region &region) {
+  shift(region.range);
+  for (Block &block : region.blocks) {
+    shift(block.label);
+    shift(block.header);
+    for (TextRange &name : block.arguments)
+      shift(name);
+    std::vector<Statement> &all = block.statements;
+    auto next = llvm::partition_point(all, [&](const Statement &each) {
+      return each.range.end <= change.replaced.begin;
+    });
+    if (&block == &changed) {
+      next = all.erase(next, std::partition_point(next, all.end(),
+                                                  [&](const Statement &each) {
+                                                    return each.range.begin <
+                                                           change.replaced.end;
+                                                  }));
+      next = all.insert(next, std::make_move_iterator(added.begin()),
+                        std::make_move_iterator(added.end())) +
+             std::ssize(added);
+    }
+    for (; next != all.end(); ++next)
+      apply(*next);
+  }
+}
+
+void Tree::replace(llvm::StringRef newText, TextChange change,
+                   const Block &block, std::vector<Statement> added) {
+  assert(aliases.empty() && "their names point into the old text");
+  text = newText;
+  Replacement{change, block, std::move(added)}.apply(body);
+  body.range = {0, static_cast<Offset>(text.size())};
+}
+
 } // namespace memlint::syntax

@@ -9,6 +9,7 @@
 #define MEMLINT_ANALYSES_SYNTAX_TREE_H
 
 #include "analyses/syntax/Lexer.h"
+#include "analyses/text/TextChange.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -83,7 +84,13 @@ struct Place {
   const Statement *parent = nullptr;
 };
 
-/// Immutable. Ranges count from the start of the text, which must outlive it.
+/// The statements in a part of a block, given all their starts. Nothing if that
+/// part holds a label or a brace of the region around it.
+std::optional<std::vector<Statement>> readStatements(llvm::StringRef text,
+                                                     TextRange range,
+                                                     const KnownStarts &starts);
+
+/// Ranges count from the start of the text, which must outlive it.
 class Tree {
 public:
   explicit Tree(llvm::StringRef text, const KnownStarts &starts = {});
@@ -115,6 +122,10 @@ public:
   /// Visits a statement before those in its regions.
   void walk(llvm::function_ref<void(const Statement &, const Statement *parent)>
                 visit) const;
+
+  /// Follows a change that replaces whole statements of a block by `added`.
+  void replace(llvm::StringRef newText, TextChange change, const Block &block,
+               std::vector<Statement> added);
 
 private:
   llvm::StringRef text;

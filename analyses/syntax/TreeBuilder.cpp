@@ -65,8 +65,8 @@ bool holdsUpstreamOp(Lexer rest) {
 
 class TreeBuilder {
 public:
-  TreeBuilder(llvm::StringRef text, const KnownStarts &starts)
-      : text(text), lexer(text), starts(starts.offsets),
+  TreeBuilder(llvm::StringRef text, const KnownStarts &starts, Offset begin = 0)
+      : text(text), lexer(text, begin), starts(starts.offsets),
         guesses(!starts.isComplete) {}
 
   /// Returns whether the braces are balanced.
@@ -374,6 +374,18 @@ Tree::Tree(llvm::StringRef text, const KnownStarts &starts) : text(text) {
     for (const Statement &statement : block.statements)
       if (Token name = getName(statement); name.mayBeAlias())
         aliases.try_emplace(name.text, &statement);
+}
+
+std::optional<std::vector<Statement>>
+readStatements(llvm::StringRef text, TextRange range,
+               const KnownStarts &starts) {
+  Region body;
+  if (!TreeBuilder(text.take_front(range.end), starts, range.begin).run(body) ||
+      llvm::any_of(body.blocks,
+                   [](const Block &block) { return block.label.size() != 0; }))
+    return std::nullopt;
+  return body.blocks.empty() ? std::vector<Statement>()
+                             : std::move(body.blocks.front().statements);
 }
 
 } // namespace memlint::syntax

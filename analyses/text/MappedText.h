@@ -20,6 +20,11 @@ public:
   /// Text that stands for `origin`, byte for byte if their sizes are equal.
   void append(llvm::StringRef added, TextRange origin);
 
+  /// Text that keeps the origins that it has.
+  void append(const MappedText &added) {
+    appendSlice(added, {0, static_cast<Offset>(added.text.size())});
+  }
+
   /// Takes edits as `applyEdits` does. New text stands for what it replaces.
   MappedText withEdits(llvm::ArrayRef<TextEdit> edits) const;
 

@@ -14,8 +14,8 @@ using Kind = Footprint::Kind;
 void recordMemory(const UnitAnalysis &analysis, const Settings &settings,
                   UnitResult &result) {
   const BufferFacts &facts = analysis.getFacts();
-  const Footprint &footprint = result.footprint.emplace(
-      measureFootprint(analysis.getArenaEligibility()));
+  const Footprint &footprint =
+      result.footprint.emplace(analysis.getFootprint());
   result.allocates = analysis.allocates() || footprint.hasAppliedArena;
   result.range = analysis.getRange(facts.getRoot());
   for (const Holding &holding : footprint.holdings)

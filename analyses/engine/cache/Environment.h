@@ -8,6 +8,8 @@
 #include <functional>
 #include <memory>
 
+#include "llvm/Support/Threading.h"
+
 namespace memlint {
 
 /// How a document gets its work done. It has no bearing on the results.
@@ -17,6 +19,13 @@ struct Environment {
   /// The most threads to use, the caller's included; 0 for one on each core.
   /// None outlives the call that started it.
   unsigned threads = 0;
+
+  unsigned countThreads() const {
+    static const unsigned cores =
+        llvm::hardware_concurrency().compute_thread_count();
+    return threads != 0 ? threads : cores;
+  }
+  bool hasSpareCore() const { return countThreads() > 1; }
 };
 
 /// Polled on the calling thread, before each unit that needs real work.

@@ -1,7 +1,6 @@
 #include "analyses/engine/cache/FileAnalysis.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 
 #include <atomic>
@@ -10,9 +9,6 @@ using namespace llvm;
 
 namespace memlint {
 
-constexpr size_t maxRecents = 4;
-/// IR keeps its whole MLIR context alive, so none stays for long unused.
-constexpr unsigned maxRecentAge = 8;
 /// Less text than this is done before other threads would be of use.
 constexpr size_t minBytesForThreads = 16 << 10;
 
@@ -89,9 +85,8 @@ bool FileAnalysis::Run::prepareForWork(unsigned unit, bool isCaller) {
 
   bytesWorked += file.getUnit(unit).range.size();
   if (bytesWorked >= minBytesForThreads) {
-    size_t wanted =
-        hardware_concurrency(file.environment.threads).compute_thread_count();
-    size_t count = std::min(wanted - 1, components.size() - nextComponent);
+    size_t count = std::min<size_t>(file.environment.countThreads() - 1,
+                                    components.size() - nextComponent);
     while (helpers.size() < count)
       helpers.emplace_back(std::optional<unsigned>(parserStackBytes),
                            [this] { work(/*isCaller=*/false); });
@@ -155,10 +150,11 @@ bool FileAnalysis::Run::analyse(Member &member, bool isCaller) {
     UnitKey key = file.getUnit(member.unit).key;
     Watch watch(*file.environment.parser, key);
     auto analysis = member.parsed
-                        ? record.analyse(member.parsed, inputs, file.settings)
+                        ? file.analyse(member.unit, member.parsed, inputs,
+                                       file.environment.hasSpareCore())
                         : nullptr;
     result = record.addResult(analysis.get(), inputs, file.settings);
-    file.remember({key, member.parsed, analysis, result->revision});
+    file.keptIr.remember({key, member.parsed, analysis, result->revision});
   }
   result->lastUser = file.id;
   file.results[member.unit] = std::move(result);
@@ -176,10 +172,15 @@ FileAnalysis::FileAnalysis(SourceFile source, const FileAnalysis &previous)
     : source(std::move(source)), settings(previous.settings),
       environment(previous.environment), id(takeId()) {
   findRecords(&previous);
-  for (Recent recent : previous.recents)
-    if (unitsByKey.contains(getMapKey(recent.key)) &&
-        ++recent.age <= maxRecentAge)
-      recents.push_back(std::move(recent));
+  keptIr.share(previous.keptIr, [&](UnitKey key) { return hasUnit(key); });
+}
+
+void FileAnalysis::inheritIr(FileAnalysis &previous) {
+  keptIr.inherit(previous.keptIr, [&](UnitKey key) { return hasUnit(key); });
+}
+
+bool FileAnalysis::hasUnit(UnitKey key) const {
+  return unitsByKey.contains(getMapKey(key));
 }
 
 void FileAnalysis::findRecords(const FileAnalysis *previous) {
@@ -229,46 +230,54 @@ void FileAnalysis::prune() {
                [&](const auto &result) { return result->lastUser != id; });
 }
 
-std::optional<FileAnalysis::Recent> FileAnalysis::findRecent(UnitKey key) {
-  std::lock_guard lock(recentsMutex);
-  auto found =
-      find_if(recents, [&](const Recent &recent) { return recent.key == key; });
-  if (found == recents.end())
-    return std::nullopt;
-  found->age = 0;
-  std::rotate(found, found + 1, recents.end());
-  return recents.back();
-}
-
-void FileAnalysis::remember(Recent recent) {
-  // Freeing IR is slow, so it happens after the lock is released.
-  Recent evicted;
-  std::lock_guard lock(recentsMutex);
-  auto old = find_if(
-      recents, [&](const Recent &other) { return other.key == recent.key; });
-  if (old == recents.end() && recents.size() == maxRecents)
-    old = recents.begin();
-  if (old != recents.end()) {
-    evicted = std::move(*old);
-    recents.erase(old);
-  }
-  recents.push_back(std::move(recent));
-}
-
 std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
   UnitKey key = getUnit(unit).key;
-  if (std::optional<Recent> recent = findRecent(key))
-    return recent->parsed;
+  if (std::optional<KeptIr::Entry> kept = keptIr.find(key))
+    return kept->parsed;
 
   auto isDeclared = [&](StringRef op) {
     return settings.declarations.ops.contains(op);
   };
+  KeptIr::Entry earlier = keptIr.takeEarlierVersion(source, getUnit(unit))
+                              .value_or(KeptIr::Entry());
   ParseResult parsed = environment.parser->parse(
-      source, getUnit(unit), {settings.mlirVersion, isDeclared});
+      source, getUnit(unit),
+      {settings.mlirVersion, isDeclared, environment.hasSpareCore()},
+      earlier.parsed);
   if (UnitRecord &record = *records[unit]; !record.isParsed)
     record.recordParse(parsed, settings.declarations);
-  remember({key, parsed.unit});
+
+  KeptIr::Entry entry{key, parsed.unit};
+  if (parsed.change && !earlier.change) {
+    entry.analysis = std::exchange(earlier, {}).analysis;
+    entry.change = std::move(parsed.change);
+  } else if (parsed.change) {
+    earlier = {};
+  }
+  // The text may be too broken for any IR, and yet be mended in a moment.
+  if (earlier.parsed && Parser::takesGrafts(*earlier.parsed) &&
+      !(parsed.unit && Parser::takesGrafts(*parsed.unit)))
+    keptIr.keepEarlierVersion(std::move(earlier));
+  else if (earlier.parsed)
+    keptIr.discard(std::make_shared<KeptIr::Entry>(std::move(earlier)));
+  keptIr.remember(std::move(entry));
   return parsed.unit;
+}
+
+std::shared_ptr<UnitAnalysis>
+FileAnalysis::analyse(unsigned unit, std::shared_ptr<const ParsedUnit> parsed,
+                      ArrayRef<SummaryRef> inputs, bool hasSpareCore) {
+  auto lookUp = [&](StringRef callee) {
+    return records[unit]->findInput(inputs, callee);
+  };
+  auto outdated = keptIr.takeOutdated(*parsed);
+  if (!outdated)
+    return std::make_shared<UnitAnalysis>(std::move(parsed), lookUp,
+                                          settings.declarations, hasSpareCore);
+  auto &[analysis, change] = *outdated;
+  keptIr.discard(
+      analysis->update(change, lookUp, settings.declarations, hasSpareCore));
+  return analysis;
 }
 
 std::shared_ptr<const UnitAnalysis> FileAnalysis::getAnalysis(unsigned unit) {
@@ -276,16 +285,16 @@ std::shared_ptr<const UnitAnalysis> FileAnalysis::getAnalysis(unsigned unit) {
     return nullptr;
   UnitKey key = getUnit(unit).key;
   const UnitResult &result = getResult(unit);
-  std::optional<Recent> recent = findRecent(key);
-  if (recent && recent->revision == result.revision)
-    return recent->analysis;
+  if (std::optional<KeptIr::Entry> kept = keptIr.find(key);
+      kept && kept->revision == result.revision)
+    return kept->analysis;
 
   std::shared_ptr<const ParsedUnit> parsed = getParsedUnit(unit);
   if (!parsed)
     return nullptr;
   Watch watch(*environment.parser, key);
-  auto analysis = records[unit]->analyse(parsed, result.inputs, settings);
-  remember({key, parsed, analysis, result.revision});
+  auto analysis = analyse(unit, parsed, result.inputs, /*hasSpareCore=*/false);
+  keptIr.remember({key, parsed, analysis, result.revision});
   return analysis;
 }
 

@@ -8,6 +8,7 @@
 #define MEMLINT_ANALYSES_ENGINE_CACHE_FILEANALYSIS_H
 
 #include "analyses/engine/cache/Environment.h"
+#include "analyses/engine/cache/KeptIr.h"
 #include "analyses/engine/cache/UnitRecord.h"
 #include "analyses/model/CallGraph.h"
 
@@ -19,6 +20,11 @@ public:
   FileAnalysis(SourceFile source, Settings settings, Environment environment);
   /// Shares what `previous` knows of units that have not changed.
   FileAnalysis(SourceFile source, const FileAnalysis &previous);
+
+  /// Takes the IR of the units that have changed since `previous`, to graft
+  /// their edits onto it. Nothing may read `previous` afterwards.
+  void inheritIr(FileAnalysis &previous);
+  void releaseGarbage() { keptIr.releaseGarbage(); }
 
   /// Returns false if it was cancelled. It can be called again.
   bool run(const IsCancelled &isCancelled = {});
@@ -53,21 +59,12 @@ public:
 private:
   class Run;
 
-  /// A unit that has kept its IR, since the next request is likely to want it.
-  struct Recent {
-    UnitKey key = 0;
-    std::shared_ptr<const ParsedUnit> parsed;
-    /// Perhaps null. It is the analysis behind the result with `revision`.
-    std::shared_ptr<const UnitAnalysis> analysis;
-    uint64_t revision = 0;
-    /// The snapshots since it was last used.
-    unsigned age = 0;
-  };
-
   void findRecords(const FileAnalysis *previous);
   void buildGraph();
-  std::optional<Recent> findRecent(UnitKey key);
-  void remember(Recent recent);
+  bool hasUnit(UnitKey key) const;
+  std::shared_ptr<UnitAnalysis>
+  analyse(unsigned unit, std::shared_ptr<const ParsedUnit> parsed,
+          llvm::ArrayRef<SummaryRef> inputs, bool hasSpareCore);
 
   const uint64_t id;
   bool finished = false;
@@ -82,9 +79,7 @@ private:
   std::optional<MlirRelease> release;
   std::vector<std::shared_ptr<UnitResult>> results;
 
-  std::mutex recentsMutex;
-  /// The newest is last.
-  std::vector<Recent> recents;
+  KeptIr keptIr;
 };
 
 } // namespace memlint

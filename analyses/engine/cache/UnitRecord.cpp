@@ -93,18 +93,12 @@ UnitRecord::findResult(ArrayRef<SummaryRef> inputs) {
   return nullptr;
 }
 
-std::shared_ptr<const UnitAnalysis>
-UnitRecord::analyse(std::shared_ptr<const ParsedUnit> unit,
-                    ArrayRef<SummaryRef> inputs,
-                    const Settings &settings) const {
-  auto lookUp = [&](StringRef callee) {
-    auto found = lower_bound(mentions, callee);
-    return found != mentions.end() && *found == callee
-               ? inputs[found - mentions.begin()]
-               : getUnknownSummary();
-  };
-  return std::make_shared<UnitAnalysis>(std::move(unit), lookUp,
-                                        settings.declarations);
+SummaryRef UnitRecord::findInput(ArrayRef<SummaryRef> inputs,
+                                 StringRef callee) const {
+  auto found = lower_bound(mentions, callee);
+  return found != mentions.end() && *found == callee
+             ? inputs[found - mentions.begin()]
+             : getUnknownSummary();
 }
 
 std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
@@ -114,6 +108,9 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
   UnitResult &result = *results.emplace_back(std::make_shared<UnitResult>());
   result.revision = ++lastRevision;
   result.inputs = inputs;
+  // This needs no accesses, which another thread may still be reading.
+  if (analysis)
+    recordMemory(*analysis, settings, result);
   result.summary = analysis && none_of(findings, isSyntaxError)
                        ? analysis->getSummary()
                        : getUnknownSummary();
@@ -130,7 +127,6 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
     result.triggers = analysis->getTriggers();
     result.doubts = analysis->getDoubts();
     result.hasFree = analysis->hasFree();
-    recordMemory(*analysis, settings, result);
   }
   return results.back();
 }

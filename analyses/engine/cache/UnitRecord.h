@@ -66,9 +66,9 @@ struct UnitRecord : SymbolUses {
   /// The result for these summaries, or null.
   std::shared_ptr<UnitResult> findResult(llvm::ArrayRef<SummaryRef> inputs);
 
-  std::shared_ptr<const UnitAnalysis>
-  analyse(std::shared_ptr<const ParsedUnit> unit,
-          llvm::ArrayRef<SummaryRef> inputs, const Settings &settings) const;
+  /// The one of `inputs` that is for this callee.
+  SummaryRef findInput(llvm::ArrayRef<SummaryRef> inputs,
+                       llvm::StringRef callee) const;
 
   /// `analysis` is null for a unit that cannot be analysed.
   std::shared_ptr<UnitResult> addResult(const UnitAnalysis *analysis,

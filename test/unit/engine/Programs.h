@@ -46,9 +46,10 @@ inline TextRange findText(const Document &document, llvm::StringRef part) {
 }
 
 /// "CODE:LINE" for each diagnostic, with spaces between.
-inline std::string summarise(Document &document) {
+inline std::string summarise(Document &document,
+                             const FindingSet &hidden = {}) {
   std::string summary;
-  for (const Diagnostic &each : document.getDiagnostics())
+  for (const Diagnostic &each : document.getDiagnostics(hidden))
     summary +=
         (summary.empty() ? "" : " ") + getRule(each.code).name.str() + ":" +
         std::to_string(

@@ -21,6 +21,7 @@ const std::map<StringRef, StringRef> samples = {
     {"expected '=' after SSA name", "%b"},
     {"' is unknown", "memref.allok"},
     {"not found for custom op", "my.op"},
+    {"Available dialects: ", "my.op"},
     {"unregistered operation '", R"("memref.allok"() : () -> ())"},
     {"custom op", "%b = memref.load %t[%n] : !my.t"},
     {"invalid kind of", "%b = memref.load %t[%n] : !my.t"},
@@ -83,10 +84,13 @@ TEST(MlirMessages, MlirStillSaysEachFragment) {
   registerUpstreamDialects(registry);
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   context.allowUnregisteredDialects();
-  std::string message;
+  std::string message, note;
   context.getDiagEngine().registerHandler([&](mlir::Diagnostic &error) {
-    if (message.empty())
-      message = error.str();
+    if (!message.empty())
+      return;
+    message = error.str();
+    for (mlir::Diagnostic &each : error.getNotes())
+      note = each.str();
   });
 
   for (const MessageFragment &fragment : getMessageFragments()) {
@@ -98,6 +102,8 @@ TEST(MlirMessages, MlirStillSaysEachFragment) {
         "%x: f32, %t: !my.t) {\n" +
             samples.at(fragment.text).str() + "\nreturn }",
         &context);
+    if (fragment.complaint == Complaint::DialectList)
+      message = note;
     EXPECT_THAT(message, testing::HasSubstr(fragment.text.str()));
     EXPECT_TRUE(says(message, fragment.complaint)) << message;
   }

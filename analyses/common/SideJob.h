@@ -1,0 +1,35 @@
+// Work for a second core.
+
+#ifndef MEMLINT_ANALYSES_COMMON_SIDEJOB_H
+#define MEMLINT_ANALYSES_COMMON_SIDEJOB_H
+
+#include "llvm/Support/thread.h"
+
+#include <functional>
+
+namespace memlint {
+
+/// Enough to parse and analyse a unit of `maxNestingDepth`.
+constexpr unsigned parserStackBytes = 256U << 20;
+
+/// It is only of use to do early what would otherwise be done on demand.
+class SideJob {
+public:
+  SideJob() = default;
+  explicit SideJob(std::function<void()> work)
+      : thread(std::optional<unsigned>(parserStackBytes), std::move(work)) {}
+  SideJob(const SideJob &) = delete;
+  ~SideJob() { wait(); }
+
+  void wait() {
+    if (thread.joinable())
+      thread.join();
+  }
+
+private:
+  llvm::thread thread;
+};
+
+} // namespace memlint
+
+#endif // MEMLINT_ANALYSES_COMMON_SIDEJOB_H

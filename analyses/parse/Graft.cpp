@@ -1,0 +1,242 @@
+// Reads an edited unit by parsing only the statements that the edit touched.
+// Wherever a parse of the whole unit might come out otherwise, it gives up.
+
+#include "analyses/common/SyntheticDialect.h"
+#include "analyses/parse/Excerpt.h"
+#include "analyses/parse/MlirMessages.h"
+#include "analyses/parse/ParserImpl.h"
+#include "analyses/parse/Splice.h"
+#include "analyses/syntax/Lexer.h"
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace memlint {
+
+/// A smaller unit is read whole in about the time that a graft takes.
+constexpr Offset minBytesForGrafts = 16 << 10;
+
+/// From this many errors on, recovery looks at the whole unit.
+constexpr size_t maxErrors = 2;
+
+std::optional<uint64_t> hashSurroundings(const Layout &layout,
+                                         const Unit &unit) {
+  ItemSpan own = layout.getItems(unit);
+  if (unit.kind != UnitKind::Ops || unit.range.size() < minBytesForGrafts ||
+      own.end != own.begin + 1 || !layout.items[own.begin]->body)
+    return std::nullopt;
+  ItemSpan section = layout.links->sections[unit.section].items;
+  SmallVector<uint64_t> parts{unit.section, own.begin - section.begin,
+                              layout.sections[unit.section].isPartial};
+  for (unsigned item = section.begin; item < section.end; ++item)
+    parts.push_back(layout.items[item]->interfaceHash);
+  return llvm::stable_hash_combine(parts);
+}
+
+namespace {
+
+class Grafter {
+public:
+  Grafter(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
+          const ParseSettings &settings, ParsedUnit::Impl &kept,
+          const ParsedUnit::Impl::Stock &stock)
+      : parser(parser), file(file), unit(unit), settings(settings), kept(kept),
+        stock(stock), edited(file.getUnitText(unit)) {}
+
+  std::optional<OpChange> run();
+
+private:
+  TextRange findTouched() const;
+  std::optional<OpChange> graftAt(const Site &site);
+  Dependencies findAliases(StringRef excerpt) const;
+  bool areErrorsLocal(const Site &site, const Boundary &boundary,
+                      TextChange change, ArrayRef<Finding> errors) const;
+  void merge(TextChange change, ParsedUnit::Impl &excerpt);
+
+  Parser::Impl &parser;
+  const SourceFile &file;
+  const Unit &unit;
+  const ParseSettings &settings;
+  ParsedUnit::Impl &kept;
+  const ParsedUnit::Impl::Stock &stock;
+  SharedText edited;
+  bool isSpoiled = false;
+};
+
+/// The edit, and every error and hidden op, since an edit may cure any of them.
+TextRange Grafter::findTouched() const {
+  StringRef old = kept.text.text;
+  TextChange change = TextChange::between(old, edited.text);
+  TextRange touched = change.replaced;
+  // It may join its neighbour's first or last token.
+  auto isJoint = [&](Offset offset) {
+    return offset != 0 && offset < edited.text.size() &&
+           !llvm::isSpace(edited.text[offset - 1]) &&
+           !llvm::isSpace(edited.text[offset]);
+  };
+  touched.begin -= isJoint(touched.begin);
+  touched.end += isJoint(change.getReplacement().end);
+
+  auto add = [&](TextRange range) {
+    touched = {std::min(touched.begin, range.begin),
+               std::max(touched.end, range.end)};
+  };
+  for (const Finding &finding : kept.findings)
+    add(finding.range);
+  for (Operation *op : kept.opaqueOps)
+    if (op->getName().getDialectNamespace() == syntheticDialect) {
+      NameRanges::OpName name = kept.names.ops.lookup(op);
+      add({name.begin, std::max(name.range.end, name.begin + 1)});
+    }
+  return touched;
+}
+
+Dependencies Grafter::findAliases(StringRef excerpt) const {
+  SmallVector<StringRef> names;
+  Lexer lexer(excerpt);
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next())
+    if (token.mayBeAlias())
+      names.push_back(token.text);
+  Dependencies dependencies;
+  collectAliases(file.getLayout(), unit.section, std::move(names),
+                 dependencies.aliases);
+  return dependencies;
+}
+
+/// MLIR looks for the end of `#name<` or `!name<` as far as it has to.
+static bool leavesDialectBodyOpen(StringRef text) {
+  Lexer lexer(text);
+  for (Token token = lexer.next(); !token.is(TokenKind::End);
+       token = lexer.next()) {
+    if (!token.is(TokenKind::Attribute, TokenKind::Type) || !lexer.isAtAngle())
+      continue;
+    int depth = 0;
+    do {
+      token = lexer.next();
+      depth += token.is(TokenKind::Less) - token.is(TokenKind::Greater);
+    } while (depth != 0 && !token.is(TokenKind::End));
+    if (depth != 0)
+      return true;
+  }
+  return false;
+}
+
+bool Grafter::areErrorsLocal(const Site &site, const Boundary &boundary,
+                             TextChange change,
+                             ArrayRef<Finding> errors) const {
+  // An op in main's spelling is respelt as the first of its form was.
+  bool hasPrecedents = llvm::any_of(kept.sightings, [](const Sighting &each) {
+    return each.releases.first == MlirRelease::Main;
+  });
+  if (boundary.mayMisreadErrors || stock.hasUnknownTypes || hasPrecedents ||
+      errors.size() > maxErrors ||
+      leavesDialectBodyOpen(change.getReplacement().slice(edited.text)))
+    return false;
+  // An unfinished op has its error on the next one.
+  TextRange local{site.gap.begin,
+                  change.mapEnd(site.after.op ? site.after.statement->range.end
+                                              : site.gap.end + 1)};
+  return llvm::all_of(errors, [&](const Finding &error) {
+    // MLIR would take a later definition, in any region, for the missing one.
+    bool mayBeDefined =
+        says(error.message, Complaint::UndefinedValue) &&
+        boundary.namesOutOfScope.contains(error.range.slice(edited.text));
+    return error.code != Code::NotAnalysed && local.contains(error.range) &&
+           !mayBeDefined;
+  });
+}
+
+void Grafter::merge(TextChange change, ParsedUnit::Impl &excerpt) {
+  kept.findings = std::move(excerpt.findings);
+
+  llvm::erase_if(kept.sightings, [&](const Sighting &sighting) {
+    return change.replaced.contains(sighting.name);
+  });
+  for (Sighting &sighting : kept.sightings)
+    sighting = {change.map(sighting.name), change.map(sighting.range),
+                sighting.releases};
+  for (const Sighting &sighting : excerpt.sightings)
+    if (change.getReplacement().contains(sighting.name))
+      kept.sightings.push_back(sighting);
+  std::ranges::stable_sort(kept.sightings, {}, &Sighting::name);
+
+  llvm::append_range(kept.unknownDialects, excerpt.unknownDialects);
+  kept.unknownDialects = findUnknownDialects(kept, parser.contexts);
+}
+
+std::optional<OpChange> Grafter::graftAt(const Site &site) {
+  if (site.gap.size() > kept.text.text.size() / 2 ||
+      llvm::any_of(site.getOps(),
+                   [](Operation &op) { return op.getNumSuccessors() != 0; }))
+    return std::nullopt;
+  TextChange change{site.gap,
+                    Offset(edited.text.size() - kept.text.text.size())};
+  std::optional<Boundary> boundary =
+      Boundary::find(kept, site, change.getReplacement().slice(edited.text));
+  if (!boundary)
+    return std::nullopt;
+
+  Splice splice(kept, site, *boundary, edited);
+  auto verify = [&](RawUnit &excerpt, const Surroundings &surroundings) {
+    return excerpt.context == kept.context && splice.take(excerpt)
+               ? verifySpliced(excerpt, kept.root, *site.levels.back().ops,
+                               splice.getNewOps(), surroundings)
+               : std::nullopt;
+  };
+  ExcerptToParse request{writeExcerpt(kept, site, *boundary, edited.text)};
+  request.dependencies = findAliases(request.text.getText());
+  request.respells = llvm::any_of(kept.sightings, [&](const Sighting &each) {
+    return !site.gap.contains(each.name);
+  });
+  request.verify = verify;
+  std::unique_ptr<ParsedUnit::Impl> excerpt =
+      parseExcerpt(parser, file, unit, settings, request);
+  isSpoiled = splice.hasBegun();
+  if (!excerpt || !excerpt->stock)
+    return std::nullopt;
+  bool hasHiddenOps = llvm::any_of(kept.opaqueOps, [](Operation *op) {
+    return op->getName().getDialectNamespace() == syntheticDialect;
+  });
+  if ((hasHiddenOps || !excerpt->findings.empty()) &&
+      !areErrorsLocal(site, *boundary, change, excerpt->findings))
+    return std::nullopt;
+
+  OpChange opChange = splice.finish();
+  merge(change, *excerpt);
+  kept.stock = stock;
+  kept.stock->hasUnknownTypes |= excerpt->stock->hasUnknownTypes;
+  return opChange;
+}
+
+std::optional<OpChange> Grafter::run() {
+  std::optional<Site> site = Site::find(kept, findTouched());
+  std::optional<OpChange> change = site ? graftAt(*site) : std::nullopt;
+  // The new text may belong to a neighbour.
+  if (site && !change && !isSpoiled)
+    if ((site = Site::find(kept, site->getWiderRange())))
+      change = graftAt(*site);
+  if (!change && !isSpoiled)
+    kept.stock = stock;
+  return change;
+}
+
+} // namespace
+
+std::optional<OpChange> graftUnit(Parser::Impl &parser, const SourceFile &file,
+                                  const Unit &unit,
+                                  const ParseSettings &settings,
+                                  ParsedUnit::Impl &kept) {
+  if (!kept.stock)
+    return std::nullopt;
+  for (const std::string &symbol : file.getSymbolUses(unit))
+    if (!llvm::binary_search(kept.stock->symbols, symbol))
+      return std::nullopt;
+  // It has none while it is half changed.
+  ParsedUnit::Impl::Stock stock = std::move(*kept.stock);
+  kept.stock.reset();
+  return Grafter(parser, file, unit, settings, kept, stock).run();
+}
+
+} // namespace memlint

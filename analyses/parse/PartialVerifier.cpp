@@ -1,0 +1,75 @@
+#include "analyses/parse/PartialVerifier.h"
+
+#include "analyses/ops/Ops.h"
+#include "analyses/parse/Contexts.h"
+#include "mlir/IR/Dominance.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace memlint {
+
+static bool verifyAlone(Operation *op) {
+  return succeeded(op->getName().verifyInvariants(op)) &&
+         succeeded(op->getName().verifyRegionInvariants(op));
+}
+
+static bool isProperlyEnded(Block &block) {
+  return block.mightHaveTerminator() ||
+         (block.getParent()->hasOneBlock() &&
+          block.getParentOp()->mightHaveTrait<OpTrait::NoTerminator>());
+}
+
+static bool areOperandsDefined(ArrayRef<Operation *> ops) {
+  DominanceInfo dominance;
+  return llvm::all_of(ops, [&](Operation *op) {
+    return llvm::all_of(op->getOperands(), [&](Value operand) {
+      return dominance.properlyDominates(operand, op);
+    });
+  });
+}
+
+/// A verifier may look at where an operand comes from. The affine dialect goes
+/// furthest, through any chain of pure ops and the sizes of buffers.
+static bool verifyUsers(ArrayRef<Operation *> ops) {
+  llvm::SetVector<Operation *> reached(ops.begin(), ops.end());
+  for (size_t next = 0; next != reached.size(); ++next) {
+    Operation *op = reached[next];
+    bool isNew = next < ops.size();
+    if (!isNew && !verifyAlone(op))
+      return false;
+    if (isNew || !hasRole(op, Role::Load))
+      for (Value result : op->getResults())
+        if (isNew || !isa<FloatType>(result.getType()))
+          reached.insert_range(result.getUsers());
+  }
+  return true;
+}
+
+static SmallVector<Operation *> getOwners(Operation *root, Block &block) {
+  SmallVector<Operation *> owners{block.getParentOp()};
+  while (owners.back() != root)
+    owners.push_back(owners.back()->getParentOp());
+  return owners;
+}
+
+bool verifyBefore(Operation *root, Block &block, ArrayRef<Operation *> ops) {
+  DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+  // What was the last op may be the last no longer.
+  Operation *previous = ops.empty() ? nullptr : ops.front()->getPrevNode();
+  return llvm::all_of(llvm::reverse(getOwners(root, block)),
+                      [](Operation *op) {
+                        return succeeded(op->getName().verifyInvariants(op));
+                      }) &&
+         isProperlyEnded(block) && (!previous || verifyAlone(previous));
+}
+
+bool verifyAfter(Operation *root, Block &block, ArrayRef<Operation *> ops) {
+  DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+  return areOperandsDefined(ops) && verifyUsers(ops) &&
+         llvm::all_of(getOwners(root, block), [](Operation *op) {
+           return succeeded(op->getName().verifyRegionInvariants(op));
+         });
+}
+
+} // namespace memlint
