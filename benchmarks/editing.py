@@ -70,6 +70,15 @@ def add_line(text: str) -> Iterator[Edit]:
         yield Edit(product.end(), end, line)
 
 
+def add_access(text: str) -> Iterator[Edit]:
+    """Doubles a store or a copy, and takes that back."""
+    access = find_middle(r"^ *memref\.(store|copy) .*\n", text)
+    yield Edit(access.start(), access.start(), "")
+    while True:
+        yield Edit(access.end(), access.end(), access[0])
+        yield Edit(*access.span(), "")
+
+
 def type_line(text: str) -> Iterator[Edit]:
     product = find_product(text)
     start = product.end()
@@ -90,7 +99,8 @@ def toggle_dealloc(text: str) -> Iterator[Edit]:
 
 EDITS: dict[str, Edits] = {
     "A constant": retype_constant,
-    "A new line": add_line,
+    "A new line of arithmetic": add_line,
+    "A new access": add_access,
     "A dealloc": toggle_dealloc,
     "A key of a half-typed line": type_line,
 }

@@ -101,8 +101,10 @@ Linear IndexReader::read(AffineExpr expression, ArrayRef<Linear> operands,
 }
 
 Point IndexReader::read(AffineMap map, ValueRange operands) {
-  Point values =
-      llvm::map_to_vector<0>(operands, [&](Value each) { return read(each); });
+  Point values;
+  values.reserve(operands.size());
+  for (Value operand : operands)
+    values.push_back(read(operand));
   if (!map)
     return values;
   return llvm::map_to_vector<0>(map.getResults(), [&](AffineExpr result) {

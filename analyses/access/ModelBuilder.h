@@ -66,7 +66,8 @@ private:
 
   // ReadViews.cpp
   const View &getView(mlir::Value memref);
-  Point getSizes(mlir::Value shaped);
+  /// Valid until it is called again.
+  const Point &getSizes(mlir::Value shaped);
   Point makeSizes(mlir::Value shaped, llvm::ArrayRef<Linear> known = {});
   Memory &define(mlir::Value memref, Memory::Kind kind, Point sizes);
   void visitAllocation(mlir::Operation *op, Role role);

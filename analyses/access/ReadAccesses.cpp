@@ -127,9 +127,14 @@ void ModelBuilder::require(Bound bound) {
 void ModelBuilder::requireInside(Operation *op, Value memref,
                                  const Point &element) {
   const View &view = getView(memref);
-  for (auto [dimension, index] : llvm::enumerate(element))
-    require({Bound::Element, current, index, view.sizes[dimension],
-             unsigned(dimension), 0, op, memref});
+  for (auto [dimension, index] : llvm::enumerate(element)) {
+    const Linear &size = view.sizes[dimension];
+    // Most indices are plain counters, which this proves without any copy.
+    if (!Interval{0, size.getConstant().value_or(0) - 1}.contains(
+            model.getRoughRange(index)))
+      require({Bound::Element, current, index, size, unsigned(dimension), 0, op,
+               memref});
+  }
 }
 
 void ModelBuilder::requireAligned(Operation *op, Value memref,
@@ -170,7 +175,8 @@ void ModelBuilder::visitElementAccess(Operation *op,
     return;
   }
 
-  Point start = element;
+  Point start =
+      access.isContiguous || access.alignment != 0 ? element : Point();
   for (auto [position, lanes] : llvm::enumerate(access.lanes)) {
     Linear count = lanes.count;
     if (limits)
@@ -215,7 +221,7 @@ void ModelBuilder::visitStructuredOp(Operation *op,
   // A loop takes its length from the first operand that it indexes plainly.
   std::vector<std::optional<Linear>> lengths(structured.loops);
   for (const StructuredOp::Operand &operand : structured.operands) {
-    Point sizes = getSizes(operand.value);
+    const Point &sizes = getSizes(operand.value);
     for (auto [result, size] : llvm::zip(operand.map.getResults(), sizes))
       if (auto loop = dyn_cast<AffineDimExpr>(result))
         if (!lengths[loop.getPosition()])
@@ -223,6 +229,7 @@ void ModelBuilder::visitStructuredOp(Operation *op,
   }
   ScopeId outer = current;
   Point counters;
+  counters.reserve(lengths.size());
   for (const std::optional<Linear> &length : lengths)
     counters.push_back(
         openLanes(op, length ? *length : model.makeUnknown(current)));
@@ -234,6 +241,7 @@ void ModelBuilder::visitStructuredOp(Operation *op,
     reads.push_back(none);
     if (!isa<MemRefType>(operand.value.getType()))
       continue;
+    element.reserve(operand.map.getNumResults());
     for (AffineExpr result : operand.map.getResults())
       element.push_back(indices.read(result, counters, counters.size()));
     if (!operand.isOutput && operand.element && operand.element.use_empty())
@@ -243,7 +251,8 @@ void ModelBuilder::visitStructuredOp(Operation *op,
       continue;
     reads.back() = model.accesses.size();
     bool isRead = operand.element && isUsed(operand.element);
-    record(isRead ? Access::Read : Access::Fetch, op, operand.value, element)
+    record(isRead ? Access::Read : Access::Fetch, op, operand.value,
+           operand.isOutput ? element : std::move(element))
         .isSynchronised = structured.isAsync;
   }
 
@@ -255,7 +264,8 @@ void ModelBuilder::visitStructuredOp(Operation *op,
   for (auto [operand, element] : llvm::zip(structured.operands, elements)) {
     if (!operand.isOutput || !isa<MemRefType>(operand.value.getType()))
       continue;
-    Access &write = record(Access::Write, op, operand.value, element);
+    Access &write =
+        record(Access::Write, op, operand.value, std::move(element));
     write.isSynchronised = structured.isAsync;
     if (operand.copied)
       write.source = reads[*operand.copied];

@@ -90,6 +90,11 @@ void ModelBuilder::build() {
   Operation *root = facts.getRoot();
   if (root->getNumRegions() == 0 || root->getRegion(0).empty())
     return;
+  // A vector that grows would copy them, and not move them.
+  size_t effects = 0;
+  for (const Actor &actor : facts.model.getActors())
+    effects += actor.effects.size();
+  model.accesses.reserve(effects);
   if (!isa<FunctionOpInterface>(root))
     return visitRegions(root, getRole(root));
   readArguments(root->getRegion(0).front());

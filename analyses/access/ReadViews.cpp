@@ -15,6 +15,7 @@ Point ModelBuilder::makeSizes(Value shaped, ArrayRef<Linear> known) {
   if (!type || !type.hasRank())
     return Point(known);
   Point sizes;
+  sizes.reserve(type.getRank());
   for (auto [dimension, size] : llvm::enumerate(type.getShape())) {
     bool isKnown = known.size() == type.getShape().size();
     if (isKnown &&
@@ -55,13 +56,14 @@ Memory &ModelBuilder::define(Value memref, Memory::Kind kind, Point sizes) {
 }
 
 const ModelBuilder::View &ModelBuilder::getView(Value memref) {
-  if (!views.contains(memref))
-    define(memref, Memory::Foreign, makeSizes(memref)).scope =
-        indices.getScope(memref);
+  if (const View *view = views.lookup(memref))
+    return *view;
+  define(memref, Memory::Foreign, makeSizes(memref)).scope =
+      indices.getScope(memref);
   return *views.at(memref);
 }
 
-Point ModelBuilder::getSizes(Value shaped) {
+const Point &ModelBuilder::getSizes(Value shaped) {
   if (isa<BaseMemRefType>(shaped.getType()))
     return getView(shaped).sizes;
   auto [entry, isNew] = tensorSizes.try_emplace(shaped);
@@ -104,7 +106,7 @@ void ModelBuilder::visitGlobal(Operation *op) {
 }
 
 void ModelBuilder::visitDim(Operation *op) {
-  Point sizes = getSizes(op->getOperand(0));
+  const Point &sizes = getSizes(op->getOperand(0));
   int64_t dimension =
       indices.read(op->getOperand(1)).getConstant().value_or(-1);
   if (dimension >= 0 && size_t(dimension) < sizes.size())

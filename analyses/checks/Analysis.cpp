@@ -38,9 +38,8 @@ std::unique_ptr<AccessFacts> Analysis::readAccesses() const {
 }
 
 SideJob Analysis::startAccesses(const Shortcuts &shortcuts) {
-  // The access model has no place for a free or a float.
-  if (shortcuts.earlier &&
-      shortcuts.change->extent <= OpChange::Extent::FreesAndReals)
+  // The access model has no place for a free.
+  if (shortcuts.earlier && shortcuts.change->extent <= OpChange::Extent::Frees)
     accesses = std::move(shortcuts.earlier->accesses);
   if (accesses || !shortcuts.hasSpareCore ||
       unit.timeline.getOps().size() < minOpsForSideJob)
@@ -60,24 +59,30 @@ const AccessFacts &Analysis::getAccesses() const {
 }
 
 bool Analysis::survives(const OpChange &change) const {
-  return change.extent == OpChange::Extent::Nothing &&
+  return change.extent == OpChange::Extent::IdleOps &&
          llvm::none_of(change.retuned, [&](Operation *constant) {
            return facts.ownership.readReals.contains(constant);
          });
 }
 
 SummaryRef Analysis::getSummary() const {
-  SummaryRef summary = facts.getSummary();
-  if (!summary || summary->isUnknown)
-    return summary;
-  auto whole = std::make_shared<CallSummary>(*summary);
-  whole->accesses.summary = getAccesses().summarise();
-  return whole;
+  SummaryRef partial = facts.getSummary();
+  if (!partial || partial->isUnknown)
+    return partial;
+  if (!summary) {
+    auto whole = std::make_shared<CallSummary>(*partial);
+    whole->accesses.summary = getAccesses().summarise();
+    summary = std::move(whole);
+  }
+  return summary;
 }
 
-std::vector<Remark> Analysis::runRules() const {
+std::vector<Remark>
+Analysis::runRules(function_ref<bool(Code)> isWanted) const {
   std::vector<Remark> remarks;
   for (const Rule *rule : getRules()) {
+    if (isWanted && !isWanted(rule->code))
+      continue;
     if (rule->describe)
       for (const Fault &fault : facts.ownership.faults)
         if (fault.code == rule->code)

@@ -41,7 +41,8 @@ public:
   SummaryRef getSummary() const;
 
   /// In the order of the rules.
-  std::vector<Remark> runRules() const;
+  std::vector<Remark>
+  runRules(llvm::function_ref<bool(Code)> isWanted = {}) const;
 
   /// Whether all of it still holds.
   bool survives(const OpChange &change) const;
@@ -55,6 +56,7 @@ private:
   uint64_t stackBudget;
   mutable std::unique_ptr<AccessFacts> accesses;
   mutable SideJob accessReader;
+  mutable SummaryRef summary;
 
 public:
   const BufferFacts facts;

@@ -110,8 +110,8 @@ static Reach getReach(Operation *op, const Effect &effect,
 AliasGraph::AliasGraph(const Timeline &timeline, const EffectModel &model) {
   for (const Effect &effect : model.getEffects(timeline.getRoot()))
     addShape(timeline.getRoot(), effect);
-  for (Operation *op : timeline.getOps())
-    for (const Effect &effect : model.getEffects(op))
+  for (auto [op, effects] : model.getActors())
+    for (const Effect &effect : effects)
       addShape(op, effect);
   propagate(timeline, model);
   formGroups();
@@ -175,8 +175,8 @@ void AliasGraph::propagate(const Timeline &timeline, const EffectModel &model) {
   auto reachOf = [&](Value value) -> Reach & {
     return reaches[valueNodes.lookup(value)];
   };
-  for (Operation *op : timeline.getOps()) {
-    for (const Effect &effect : model.getEffects(op)) {
+  for (auto [op, effects] : model.getActors()) {
+    for (const Effect &effect : effects) {
       if (!effect.source) {
         merge(reachOf(effect.value), getReach(op, effect, timeline));
       } else if (effect.kind == Effect::Put ||

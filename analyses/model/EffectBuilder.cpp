@@ -25,10 +25,14 @@ EffectBuilder::EffectBuilder(EffectModel &model, const Timeline &timeline,
     model.effects.clear();
     model.slices.clear();
     model.outsideCalls.clear();
+    model.actors.clear();
+    model.calls.clear();
     describe(root);
     for (Operation *op : timeline.getOps())
       describe(op);
   } while (isStale);
+  for (Actor &actor : model.actors)
+    actor.effects = model.getEffects(actor.op);
 }
 
 /// The interpreter runs a task where it starts, which is too early for one that
@@ -44,6 +48,8 @@ void EffectBuilder::findPostponedOps() {
                          timeline.getSpan(waiter).begin;
             }));
   };
+  if (!timeline.has(Role::MakeToken))
+    return;
   bool hasTokens = false;
   for (Operation *op : timeline.getOps()) {
     Role role = getRole(op);
@@ -64,6 +70,8 @@ void EffectBuilder::describe(Operation *op) {
   list.operands.clear();
   list.effects.clear();
   if (op != root) {
+    if (isCall(op))
+      model.calls.push_back(op);
     describeOperands(op);
     auto isExplained = [&](Value result) {
       return llvm::any_of(list.effects, [&](const Effect &effect) {
@@ -87,6 +95,8 @@ void EffectBuilder::record(Operation *op) {
       !postponed.empty() &&
       postponed.contains(timeline.getDetachedParent(op->getBlock()));
   model.slices[op] = {model.effects.size(), list.effects.size()};
+  if (op != root)
+    model.actors.push_back({op});
   for (bool isDefine : {false, true}) {
     for (Effect effect : list.effects) {
       if ((effect.kind == Effect::Define) != isDefine)
@@ -94,6 +104,7 @@ void EffectBuilder::record(Operation *op) {
       if (isPostponed && effect.kind == Effect::Free)
         effect.kind = Effect::Capture;
       model.effects.push_back(effect);
+      model.touchesTable |= holdsBuffers(effect.value);
       if (effect.isShifted)
         model.shifted.insert(effect.value);
       bool isNamed = isDefine || (effect.source && effect.kind != Effect::Put);
@@ -148,7 +159,7 @@ void EffectBuilder::describeOperands(Operation *op) {
     findVariable(op->getOperand(1));
 
   const Declaration *declaration = findDeclaration(op);
-  if (list.operands.empty() && !declaration && !isa<CallOpInterface>(op) &&
+  if (list.operands.empty() && !declaration && !isCall(op) &&
       llvm::none_of(op->getResultTypes(), isBufferType))
     return;
 

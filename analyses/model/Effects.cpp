@@ -54,6 +54,11 @@ std::string getGlobalName(Operation *op) {
              : "";
 }
 
+bool holdsBuffers(Value value) {
+  auto type = dyn_cast<BaseMemRefType>(value.getType());
+  return type && isBufferType(type.getElementType());
+}
+
 EffectModel::EffectModel(const Timeline &timeline, SummaryLookup summaries,
                          const Declarations &declarations) {
   slices.reserve(timeline.getOps().size());

@@ -28,11 +28,20 @@ bool isDeallocHelperCall(mlir::Operation *op);
 /// `@name : type` for a `memref.get_global`; empty for any other op.
 std::string getGlobalName(mlir::Operation *op);
 
+/// Whether the value is a memref of buffers.
+bool holdsBuffers(mlir::Value value);
+
 /// A call that may run code outside the file, which may call back in.
 struct OutsideCall {
   mlir::Operation *op;
   /// The undeclared function that it reaches, with its `@`; or empty.
   std::string function;
+};
+
+/// An op that has effects.
+struct Actor {
+  mlir::Operation *op;
+  llvm::ArrayRef<Effect> effects;
 };
 
 class EffectModel {
@@ -49,6 +58,13 @@ public:
 
   /// Defines come last. The root's effects define its arguments.
   llvm::ArrayRef<Effect> getEffects(mlir::Operation *op) const;
+
+  /// In time order, without the root.
+  llvm::ArrayRef<Actor> getActors() const { return actors; }
+  llvm::ArrayRef<mlir::Operation *> getCalls() const { return calls; }
+
+  /// Whether some op touches a memref of buffers.
+  bool hasTables() const { return touchesTable; }
 
   bool carriesBuffer(mlir::Value value) const {
     return isBufferType(value.getType()) || addresses.contains(value);
@@ -101,6 +117,9 @@ private:
   friend class EffectBuilder;
 
   std::vector<Effect> effects;
+  std::vector<Actor> actors;
+  std::vector<mlir::Operation *> calls;
+  bool touchesTable = false;
   llvm::DenseMap<mlir::Operation *, std::pair<unsigned, unsigned>> slices;
   llvm::DenseSet<mlir::Value> addresses, containers, scratch, shifted;
   llvm::DenseSet<mlir::Operation *> deadEnds, declared, externalCalls;

@@ -53,7 +53,7 @@ bool forEachForward(Operation *op, function_ref<void(Value, Value)> visit) {
       pair(passed.getForwardedOperands(),
            next->getArguments().drop_front(passed.getProducedOperandCount()));
     }
-    return !isa<CallOpInterface>(op);
+    return !isCall(op);
   }
 
   Operation *parent = op->getParentOp();

@@ -1,6 +1,7 @@
 #include "analyses/model/SymbolUses.h"
 
 #include "analyses/model/Effects.h"
+#include "analyses/ops/OpChange.h"
 #include "analyses/ops/Ops.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -31,18 +32,14 @@ static std::vector<CallEdge> collectCallEdges(Operation *root) {
   bool suspends = false;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     suspends |= hasRole(op, Role::Suspend);
-    // Only these can name a function; the rest have attributes of no interest.
-    bool isCall = isa<CallOpInterface>(op);
-    if ((op->isRegistered() && !isCall && !isa<SymbolUserOpInterface>(op) &&
-         !isDeviceOp(op)) ||
-        hasRole(op, Role::GetGlobal))
+    if (!mayNameFunction(op))
       return;
     auto add = [&](SymbolRefAttr symbol) {
       CallEdge &edge = edges[symbol];
       edge.callee = getSymbolPath(symbol);
-      edge.isConcurrent |= isCall && mayRunConcurrently(op, root);
-      edge.isAddressTaken |= !isCall;
-      edge.isOnDevice &= isCall && isInDeviceOp(op);
+      edge.isConcurrent |= isCall(op) && mayRunConcurrently(op, root);
+      edge.isAddressTaken |= !isCall(op);
+      edge.isOnDevice &= isCall(op) && isInDeviceOp(op);
       return WalkResult::skip();
     };
     NamedAttrList attributes(op->getRawDictionaryAttrs());

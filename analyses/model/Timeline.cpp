@@ -1,5 +1,7 @@
 #include "analyses/model/Timeline.h"
 
+#include "analyses/ops/OpChange.h"
+
 #include "mlir/Analysis/CFGLoopInfo.h"
 #include "mlir/IR/Dominance.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -20,6 +22,16 @@ Timeline::Timeline(Operation *root) : root(root) {
   for (Region &region : root->getRegions())
     visit(region, {});
   spans[root] = {0, now()};
+}
+
+const Span *Timeline::findSpan(Operation *op) const {
+  for (; op; op = op->getNextNode()) {
+    if (auto found = spans.find(op); found != spans.end())
+      return &found->second;
+    if (!isIdle(op))
+      break;
+  }
+  return nullptr;
 }
 
 Loop &Timeline::openLoop(BlockInfo &around) {
@@ -44,6 +56,7 @@ void Timeline::visit(Operation *op, BlockInfo around) {
       around.detachedParent = op;
   }
   ops.push_back(op);
+  roles.set(size_t(getRole(op)));
   for (Region &region : op->getRegions())
     visit(region, around);
   spans[op] = {begin, now() - 1};
@@ -54,7 +67,8 @@ void Timeline::visit(Operation *op, BlockInfo around) {
 void Timeline::visit(Block *block, BlockInfo around) {
   Time begin = now();
   for (Operation &op : *block)
-    visit(&op, around);
+    if (!isIdle(&op))
+      visit(&op, around);
   around.span = {begin, block->empty() ? begin : now() - 1};
   blocks[block] = around;
 }

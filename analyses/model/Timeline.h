@@ -12,6 +12,8 @@
 #include <deque>
 #include <vector>
 
+#include <bitset>
+
 namespace memlint {
 
 using Time = unsigned;
@@ -41,12 +43,20 @@ public:
 
   mlir::Operation *getRoot() const { return root; }
 
-  /// The reachable ops below the root. An op's index is its time.
+  /// The reachable ops below the root. An op's index is its time. One that
+  /// `isIdle` is left out, and has the span of the next.
   llvm::ArrayRef<mlir::Operation *> getOps() const { return ops; }
-  bool isReachable(mlir::Operation *op) const { return spans.contains(op); }
+  bool isReachable(mlir::Operation *op) const { return findSpan(op); }
+  /// Whether some op has a successor.
+  bool hasBranches() const { return !orders.empty(); }
+  /// Whether some op has the role.
+  bool has(Role role) const { return roles.test(size_t(role)); }
 
   /// The op and all that is nested in it.
-  Span getSpan(mlir::Operation *op) const { return spans.lookup(op); }
+  Span getSpan(mlir::Operation *op) const {
+    const Span *span = findSpan(op);
+    return span ? *span : Span();
+  }
   Span getSpan(mlir::Block *block) const { return blocks.lookup(block).span; }
 
   /// When the value gets its meaning. A value that a loop carries has the time
@@ -86,6 +96,7 @@ private:
   };
   struct Cycles;
 
+  const Span *findSpan(mlir::Operation *op) const;
   void visit(mlir::Operation *op, BlockInfo around);
   void visit(mlir::Region &region, BlockInfo around);
   void visit(mlir::Block *block, BlockInfo around);
@@ -100,6 +111,7 @@ private:
   llvm::DenseMap<mlir::Region *, std::vector<mlir::Block *>> orders;
   llvm::DenseSet<mlir::Region *> irreducible;
   std::deque<Loop> loops;
+  std::bitset<256> roles;
 };
 
 } // namespace memlint

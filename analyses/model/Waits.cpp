@@ -220,7 +220,7 @@ std::vector<unsigned> findCompletions(const Timeline &timeline,
     return completions;
   for (OpOperand &result : exits.front()->getOpOperands()) {
     auto isInOrder = [&](Operation *user) {
-      return user->getParentOp() == root && !isa<CallOpInterface>(user) &&
+      return user->getParentOp() == root && !isCall(user) &&
              (!hasRole(user, Role::Signal) || isLastWork(model, user));
     };
     if (getDefiningOp(result.get(), Role::MakeToken) &&

@@ -238,6 +238,9 @@ bool isGroupType(mlir::Type type);
 
 /// Whether the op's dialect is one that only runs on, or launches on, a GPU.
 bool isDeviceOp(mlir::Operation *op);
+
+/// A quicker `isa<CallOpInterface>`.
+bool isCall(mlir::Operation *op);
 /// Whether the op is a function at which a GPU's threads start.
 bool isKernel(mlir::Operation *op);
 

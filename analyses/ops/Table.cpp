@@ -2,6 +2,7 @@
 
 #include "analyses/common/SyntheticDialect.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <array>
@@ -32,6 +33,7 @@ struct Entry {
   const DialectModel *dialect;
   const OpModel *op;
   const void *key = nullptr;
+  bool isCall = false;
 };
 } // namespace
 
@@ -52,15 +54,17 @@ static Entry lookUp(Operation *op) {
       name.isRegistered() ? findDialectModel(name.getDialectNamespace())
                           : nullptr;
   if (!dialect)
-    return {&otherDialect, &otherOp};
+    return {&otherDialect, &otherOp, nullptr, isa<CallOpInterface>(op)};
   const OpModel *row = llvm::find_if(dialect->ops, [&](const OpModel &model) {
     return model.name == name.stripDialect();
   });
-  return cached = {dialect, row == dialect->ops.end() ? &otherOp : row, key};
+  return cached = {dialect, row == dialect->ops.end() ? &otherOp : row, key,
+                   isa<CallOpInterface>(op)};
 }
 
 void describeOp(Operation *op, EffectList &list) {
-  auto [dialect, model, key] = lookUp(op);
+  const DialectModel *dialect = lookUp(op).dialect;
+  const OpModel *model = lookUp(op).op;
   Describe describe = model == &otherOp ? dialect->describe : model->describe;
   (describe ? describe : models::describeAsDeclared)(op, list);
   if (describe || dialect->isRead || model != &otherOp)
@@ -91,6 +95,8 @@ std::string quote(Operation *op) {
 }
 
 Role getRole(Operation *op) { return op ? lookUp(op).op->role : Role::None; }
+
+bool isCall(Operation *op) { return lookUp(op).isCall; }
 
 RegionKind getRegionKind(Operation *op) {
   Entry entry = lookUp(op);

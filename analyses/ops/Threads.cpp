@@ -138,7 +138,7 @@ bool isWrapper(Operation *op) {
 }
 
 bool maySynchronise(Operation *op) {
-  if (isa<CallOpInterface>(op))
+  if (isCall(op))
     return true;
   static constexpr StringRef sequential[] = {
       "arith",  "linalg", "memref", "affine", "scf",    "cf",

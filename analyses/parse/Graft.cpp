@@ -52,7 +52,8 @@ private:
   Dependencies findAliases(StringRef excerpt) const;
   bool areErrorsLocal(const Site &site, const Boundary &boundary,
                       TextChange change, ArrayRef<Finding> errors) const;
-  void merge(TextChange change, ParsedUnit::Impl &excerpt);
+  void merge(TextChange change, const OpChange &opChange,
+             ParsedUnit::Impl &excerpt);
 
   Parser::Impl &parser;
   const SourceFile &file;
@@ -148,7 +149,8 @@ bool Grafter::areErrorsLocal(const Site &site, const Boundary &boundary,
   });
 }
 
-void Grafter::merge(TextChange change, ParsedUnit::Impl &excerpt) {
+void Grafter::merge(TextChange change, const OpChange &opChange,
+                    ParsedUnit::Impl &excerpt) {
   kept.findings = std::move(excerpt.findings);
 
   llvm::erase_if(kept.sightings, [&](const Sighting &sighting) {
@@ -162,6 +164,9 @@ void Grafter::merge(TextChange change, ParsedUnit::Impl &excerpt) {
       kept.sightings.push_back(sighting);
   std::ranges::stable_sort(kept.sightings, {}, &Sighting::name);
 
+  // Any unregistered op counts as one that may call.
+  if (kept.unknownDialects.empty() && !opChange.mayChangeCalls)
+    return;
   llvm::append_range(kept.unknownDialects, excerpt.unknownDialects);
   kept.unknownDialects = findUnknownDialects(kept, parser.contexts);
 }
@@ -204,7 +209,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
     return std::nullopt;
 
   OpChange opChange = splice.finish();
-  merge(change, *excerpt);
+  merge(change, opChange, *excerpt);
   kept.stock = stock;
   kept.stock->hasUnknownTypes |= excerpt->stock->hasUnknownTypes;
   return opChange;

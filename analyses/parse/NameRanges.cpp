@@ -56,11 +56,12 @@ syntax::KnownStarts NameRanges::getStarts(TextRange within) const {
   return starts;
 }
 
-Operation *NameRanges::findOp(Offset begin) const {
-  Operation *found = nullptr;
+NameRanges::OpsByBegin NameRanges::findOps(ArrayRef<Offset> begins) const {
+  OpsByBegin found;
   for (const auto &[op, name] : ops)
-    if (name.begin == begin && std::exchange(found, op))
-      return nullptr;
+    if (llvm::is_contained(begins, name.begin))
+      if (auto [entry, isFirst] = found.try_emplace(name.begin, op); !isFirst)
+        entry->second = nullptr;
   return found;
 }
 

@@ -35,8 +35,10 @@ struct NameRanges {
   /// Where the statements and labels that lie within the range start.
   syntax::KnownStarts getStarts(TextRange within) const;
 
-  /// The op whose statement starts here. Null unless there is exactly one.
-  mlir::Operation *findOp(Offset begin) const;
+  /// By offset, the op whose statement starts there. Null unless there is
+  /// exactly one.
+  using OpsByBegin = llvm::SmallDenseMap<Offset, mlir::Operation *, 16>;
+  OpsByBegin findOps(llvm::ArrayRef<Offset> begins) const;
 
   /// These include all that is nested in the op.
   void forget(mlir::Operation *op);

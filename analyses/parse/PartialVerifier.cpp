@@ -67,8 +67,10 @@ bool verifyBefore(Operation *root, Block &block, ArrayRef<Operation *> ops) {
 bool verifyAfter(Operation *root, Block &block, ArrayRef<Operation *> ops) {
   DiagnosticCapture ignoreErrors([](Diagnostic &) {});
   return areOperandsDefined(ops) && verifyUsers(ops) &&
-         llvm::all_of(getOwners(root, block), [](Operation *op) {
-           return succeeded(op->getName().verifyRegionInvariants(op));
+         llvm::all_of(getOwners(root, block), [&](Operation *op) {
+           // All that it would check is that no operand comes from outside.
+           return (op == root && op->getName().getStringRef() == "func.func") ||
+                  succeeded(op->getName().verifyRegionInvariants(op));
          });
 }
 

@@ -12,67 +12,87 @@ static TextRange getBody(const syntax::Region &region,
                                            : (&block + 1)->header.begin};
 }
 
-static std::optional<Site::Level> findLevel(const ParsedUnit::Impl &unit,
-                                            const Statement &owner,
-                                            TextRange touched) {
+namespace {
+
+/// A level as the syntax alone tells it, with the statements that are touched.
+struct Candidate {
+  Site::Level level;
+  ArrayRef<Statement> run;
+  const Statement *before, *after;
+};
+
+} // namespace
+
+static std::optional<Candidate> findCandidate(const Statement &owner,
+                                              TextRange touched) {
   for (const syntax::Region &region : owner.regions)
     for (const syntax::Block &block : region.blocks) {
-      if (block.statements.empty() || !getBody(region, block).contains(touched))
+      ArrayRef<Statement> all = block.statements;
+      if (all.empty() || !getBody(region, block).contains(touched))
         continue;
-      Operation *first = unit.names.findOp(block.statements[0].range.begin);
-      Operation *parent = first ? first->getParentOp() : nullptr;
-      // Unknown syntax decides how the names in its regions are read.
-      if (!parent || unit.opaqueOps.contains(parent) ||
-          parent != unit.names.findOp(owner.range.begin) ||
-          (parent != unit.root &&
-           parent->hasTrait<OpTrait::IsIsolatedFromAbove>()))
-        return std::nullopt;
-      return Site::Level{&owner, &region, &block, first->getBlock()};
+      const Statement *begin =
+          llvm::partition_point(all, [&](const Statement &each) {
+            return each.range.end <= touched.begin;
+          });
+      const Statement *end =
+          llvm::partition_point(all, [&](const Statement &each) {
+            return each.range.begin < touched.end;
+          });
+      return Candidate{{&owner, &region, &block},
+                       {begin, end},
+                       begin == all.begin() ? nullptr : begin - 1,
+                       end == all.end() ? nullptr : end};
     }
   return std::nullopt;
 }
 
 std::optional<Site> Site::find(const ParsedUnit::Impl &unit,
                                TextRange touched) {
-  Site site;
-  ArrayRef<Statement> all, run;
-  if (const Statement *root = unit.getTree().findPlace(0).statement)
-    run = *root;
-  while (run.size() == 1) {
-    std::optional<Level> level = findLevel(unit, run.front(), touched);
-    if (!level)
+  SmallVector<Candidate> candidates;
+  SmallVector<Offset> begins;
+  for (const Statement *owner = unit.getTree().findPlace(0).statement; owner;) {
+    std::optional<Candidate> inner = findCandidate(*owner, touched);
+    if (!inner)
       break;
-    site.levels.push_back(*level);
-    all = level->block->statements;
-    run = {llvm::partition_point(all,
-                                 [&](const Statement &each) {
-                                   return each.range.end <= touched.begin;
-                                 }),
-           llvm::partition_point(all, [&](const Statement &each) {
-             return each.range.begin < touched.end;
-           })};
+    for (const Statement *each : {owner, inner->before, inner->after,
+                                  inner->level.block->statements.data()})
+      if (each)
+        begins.push_back(each->range.begin);
+    owner = inner->run.size() == 1 ? inner->run.data() : nullptr;
+    candidates.push_back(*inner);
+  }
+  NameRanges::OpsByBegin ops = unit.names.findOps(begins);
+  auto getOp = [&](const Statement *statement) {
+    return statement ? ops.lookup(statement->range.begin) : nullptr;
+  };
+
+  Site site;
+  for (Candidate &candidate : candidates) {
+    Operation *owner = getOp(candidate.level.owner);
+    Operation *first = getOp(candidate.level.block->statements.data());
+    // Unknown syntax decides how the names in its regions are read.
+    if (!first || first->getParentOp() != owner ||
+        unit.opaqueOps.contains(owner) ||
+        (owner != unit.root && owner->hasTrait<OpTrait::IsIsolatedFromAbove>()))
+      break;
+    candidate.level.ops = first->getBlock();
+    site.levels.push_back(candidate.level);
   }
   if (site.levels.empty())
     return std::nullopt;
 
-  const Level &level = site.levels.back();
-  auto take = [&](Neighbour &neighbour, const Statement *statement) {
-    neighbour = {statement, unit.names.findOp(statement->range.begin)};
-    return neighbour.op && neighbour.op->getBlock() == level.ops;
-  };
-  site.gap = getBody(*level.region, *level.block);
-  if (run.begin() != all.begin()) {
-    if (!take(site.before, run.begin() - 1))
+  const auto &[level, run, before, after] = candidates[site.levels.size() - 1];
+  site.before = {before, getOp(before)};
+  site.after = {after, getOp(after)};
+  for (Neighbour neighbour : {site.before, site.after})
+    if (neighbour.statement &&
+        (!neighbour.op || neighbour.op->getBlock() != level.ops))
       return std::nullopt;
-    site.gap.begin = site.before.statement->range.end;
-  }
-  if (run.end() != all.end()) {
-    if (!take(site.after, run.end()))
-      return std::nullopt;
-    site.gap.end = site.after.statement->range.begin;
-  } else if (level.block != &level.region->blocks.back()) {
+  if (!after && level.block != &level.region->blocks.back())
     return std::nullopt;
-  }
+  TextRange body = getBody(*level.region, *level.block);
+  site.gap = {before ? before->range.end : body.begin,
+              after ? after->range.begin : body.end};
   return site;
 }
 

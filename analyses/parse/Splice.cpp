@@ -29,7 +29,7 @@ Splice::Splice(ParsedUnit::Impl &unit, const Site &site,
 std::optional<Splice::Scion> Splice::cut(RawUnit &excerpt) const {
   std::optional<Scion> scion(Scion{excerpt});
   auto findTwin = [&](Operation *op, Offset begin) -> Operation * {
-    Operation *twin = scion->names.findOp(begin);
+    Operation *twin = scion->names.findOps(begin).lookup(begin);
     return twin && twin->getName() == op->getName() &&
                    twin->getNumRegions() == op->getNumRegions() &&
                    (unit.opaqueOps.contains(op) ||
@@ -195,8 +195,9 @@ void Splice::replace(Scion &scion) {
   Block *block = site.levels.back().ops;
   Block::iterator place = site.getOps().end();
   auto oldOps = llvm::to_vector(llvm::make_pointer_range(site.getOps()));
+  for (Operation *op : oldOps)
+    opChange.noteAddedOrRemoved(op, oldOps);
   for (Operation *op : oldOps) {
-    opChange.noteAddedOrRemoved(op);
     unit.names.forget(op);
     op->walk([&](Operation *inner) {
       unit.origins.erase(inner);
@@ -208,7 +209,6 @@ void Splice::replace(Scion &scion) {
     unit.names.follow(change);
 
   for (Operation *op : scion.ops) {
-    opChange.noteAddedOrRemoved(op);
     op->moveBefore(block, place);
     unit.names.copy(scion.names, op);
     op->walk([&](Operation *inner) {
@@ -242,6 +242,11 @@ void Splice::replace(Scion &scion) {
   for (Operation *op : oldOps)
     op->erase();
   newOps = scion.ops;
+  for (Operation *op : newOps)
+    opChange.noteAddedOrRemoved(op, newOps);
+  // The constant that an earlier reading has retuned is gone.
+  if (!std::exchange(opChange.retuned, {}).empty())
+    opChange.extent = OpChange::Extent::Anything;
 }
 
 bool Splice::take(RawUnit &excerpt) {

@@ -58,9 +58,10 @@ const Footprint &UnitAnalysis::getFootprint() const {
   return *footprint;
 }
 
-std::vector<Finding> UnitAnalysis::getFindings() const {
+std::vector<Finding>
+UnitAnalysis::getFindings(function_ref<bool(Code)> isWanted) const {
   std::vector<Finding> findings;
-  for (Remark &remark : analysis->runRules()) {
+  for (Remark &remark : analysis->runRules(isWanted)) {
     Finding finding{.code = remark.code,
                     .range = getRange(remark.op),
                     .message = std::move(remark.message),

@@ -41,8 +41,9 @@ public:
   const ArenaEligibility &getArenaEligibility() const;
   const Footprint &getFootprint() const;
 
-  /// Runs every rule. The findings are in text order.
-  std::vector<Finding> getFindings() const;
+  /// Runs the rules. The findings are in text order.
+  std::vector<Finding>
+  getFindings(llvm::function_ref<bool(Code)> isWanted) const;
 
   /// Where to show something about the op: its text without `loc()`, or just up
   /// to its name if it has regions.

@@ -16,8 +16,7 @@ namespace memlint {
 /// Time order differs from it only where blocks are not written as they run.
 static void sortInSourceOrder(const BufferFacts &facts,
                               std::vector<const Buffer *> &buffers) {
-  if (llvm::none_of(facts.timeline.getOps(),
-                    std::mem_fn(&Operation::hasSuccessors)))
+  if (!facts.timeline.hasBranches())
     return;
   DenseMap<Operation *, unsigned> positions;
   facts.getRoot()->walk([&](Operation *op) {

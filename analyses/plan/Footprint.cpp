@@ -71,9 +71,9 @@ Holding &Measurer::add(Kind kind, const Buffer &buffer, Span span) {
 }
 
 void Measurer::findReturns() {
-  for (Operation *op : timeline.getOps())
-    if (op->getParentOp() == facts.getRoot() &&
-        facts.model.hasEffect(op, Effect::Return))
+  for (auto [op, effects] : facts.model.getActors())
+    if (std::ranges::count(effects, Effect::Return, &Effect::kind) != 0 &&
+        op->getParentOp() == facts.getRoot())
       for (auto [index, value] : llvm::enumerate(op->getOperands()))
         if (isBufferOrPointer(value.getType()))
           for (const Buffer *origin : facts.aliases.getOrigins(value))
@@ -314,8 +314,10 @@ Footprint Measurer::run() && {
     if (const Group &group = facts.aliases.getGroups()[free.group];
         group.buffers.empty() || !planned.contains(group.buffers.front()))
       keptLists.insert(free.op);
-  for (Operation *op : timeline.getOps()) {
-    if (isa<CallOpInterface>(op))
+  for (Operation *op : timeline.has(Role::DeallocList)
+                           ? timeline.getOps()
+                           : facts.model.getCalls()) {
+    if (isCall(op))
       addCall(op);
     else if (hasRole(op, Role::DeallocList))
       addHelperScratch(op);

@@ -27,7 +27,7 @@ BufferFacts::BufferFacts(const UnitModel &unit, ArrayRef<CheckerKind> checkers,
 }
 
 bool BufferFacts::isHeapAlloc(const Buffer &buffer) {
-  return buffer.storage == Storage::Heap && !isa<CallOpInterface>(buffer.op);
+  return buffer.storage == Storage::Heap && !isCall(buffer.op);
 }
 
 const FreeSite *BufferFacts::findCrossBlockFree(const Buffer &buffer) const {

@@ -17,7 +17,7 @@ bool Contents::startsEmpty(Value base) const {
     return !summary->results.empty() &&
            summary->results[cast<OpResult>(base).getResultNumber()]
                .mayHoldConstants;
-  if (isa<CallOpInterface>(buffer->op))
+  if (isCall(buffer->op))
     return !model.isExternalCall(buffer->op) && !model.isDeclared(buffer->op);
   if (hasRole(buffer->op, Role::GetGlobal))
     return mayBeInitialised(buffer->op);
@@ -62,8 +62,8 @@ void Contents::findConstants() {
     return !fixed.contains(base) &&
            (filled.contains(base) || !startsEmpty(base));
   };
-  for (Operation *op : timeline.getOps()) {
-    for (const Effect &effect : model.getEffects(op)) {
+  for (auto [op, effects] : model.getActors()) {
+    for (const Effect &effect : effects) {
       bool isWrite = effect.kind == Effect::Write;
       if (!isWrite && !(effect.kind == Effect::Define &&
                         hasRole(op, Role::Clone, Role::Realloc)))
@@ -96,14 +96,14 @@ bool Contents::mayBeConstant(Value memref) {
 bool Contents::mayBeComputed(Value memref) {
   if (!computed) {
     DenseSet<Value> written;
-    for (Operation *op : timeline.getOps()) {
+    for (auto [op, effects] : model.getActors()) {
       auto stored = hasRole(op, Role::Store)
                         ? dyn_cast<BlockArgument>(op->getOperand(0))
                         : nullptr;
       bool storesArgument =
           stored && stored.getOwner()->isEntryBlock() &&
           stored.getOwner()->getParentOp() == timeline.getRoot();
-      for (const Effect &effect : model.getEffects(op))
+      for (const Effect &effect : effects)
         if ((effect.kind == Effect::Write && !storesArgument) ||
             (effect.kind == Effect::Define &&
              effect.storage != Storage::Argument &&

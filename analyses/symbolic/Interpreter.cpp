@@ -1,6 +1,7 @@
 #include "analyses/symbolic/Interpreter.h"
 
 #include "analyses/model/Forwarding.h"
+#include "analyses/ops/OpChange.h"
 #include "analyses/symbolic/Calls.h"
 #include "analyses/symbolic/Containers.h"
 #include "analyses/symbolic/Deallocs.h"
@@ -16,12 +17,16 @@ Interpreter::Interpreter(Machine &machine)
     : machine(machine), conditions(machine.conditions), heap(machine.heap),
       values(machine.values), timeline(machine.timeline), model(machine.model),
       effectCounts{0} {
-  for (Operation *op : timeline.getOps())
+  ArrayRef<Actor> actors = model.getActors();
+  effectCounts.reserve(timeline.getOps().size() + 1);
+  for (Operation *op : timeline.getOps()) {
+    bool isActor = !actors.empty() && actors.front().op == op;
+    actors = actors.drop_front(isActor);
     effectCounts.push_back(
         effectCounts.back() +
-        (!model.getEffects(op).empty() || isa<CallOpInterface>(op) ||
-         model.isDeadEnd(op) || isDeviceOp(op) ||
+        (isActor || isCall(op) || model.isDeadEnd(op) || isDeviceOp(op) ||
          hasRole(op, Role::Assert, Role::Task, Role::Wait, Role::AddToGroup)));
+  }
 }
 
 bool Interpreter::hasEffects(Operation *op) const {
@@ -160,7 +165,8 @@ Operation *Interpreter::runOps(Block &block) {
       conditions.path = never;
       return nullptr;
     }
-    runOp(&op);
+    if (!isIdle(&op))
+      runOp(&op);
   }
   return block.mightHaveTerminator() ? &block.back() : nullptr;
 }
@@ -200,6 +206,8 @@ SummaryRef Interpreter::run() {
 } // namespace symbolic
 
 static Operation *findIrreducibleRegion(const Timeline &timeline) {
+  if (!timeline.hasBranches())
+    return nullptr;
   for (Operation *op : timeline.getOps())
     if (op->getNumSuccessors() != 0 &&
         timeline.isIrreducible(*op->getParentRegion()))

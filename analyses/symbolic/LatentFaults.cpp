@@ -74,9 +74,7 @@ void findLatentFaults(Machine &machine, Ownership &result) {
   }
 
   std::set<std::string> judged, unjudged;
-  for (Operation *op : machine.timeline.getOps()) {
-    if (!isa<CallOpInterface>(op))
-      continue;
+  for (Operation *op : machine.model.getCalls()) {
     const CallSummary *summary = machine.model.getSummary(op);
     if (!summary || !result.gaps.empty())
       unjudged.insert(getCalleeName(op));

@@ -12,11 +12,6 @@ using Result = CallSummary::Result;
 
 static constexpr size_t maxSlots = 64;
 
-static bool holdsBuffers(Value value) {
-  auto type = dyn_cast<BaseMemRefType>(value.getType());
-  return type && isBufferType(type.getElementType());
-}
-
 std::optional<Place> Slots::findPlace(Value memref, std::optional<Field> cell) {
   while (Operation *cast = getDefiningOp(memref, Role::Cast))
     memref = cast->getOperand(0);
@@ -53,6 +48,8 @@ void Slots::addInput(std::optional<Place> place) {
 }
 
 void Slots::defineInputs() {
+  if (!machine.model.hasTables() && machine.model.getCalls().empty())
+    return;
   auto isConstant = [](Value index) {
     return matchPattern(index, m_Constant());
   };
@@ -103,7 +100,8 @@ void Slots::load(Operation *op, Place place) {
 
 void Slots::run(Operation *op) {
   const EffectModel &model = machine.model;
-  if (Value memref = getAccessedMemRef(op); memref && holdsBuffers(memref)) {
+  if (Value memref = model.hasTables() ? getAccessedMemRef(op) : Value();
+      memref && holdsBuffers(memref)) {
     if (model.getContainer(memref))
       return;
     std::optional<Place> place = findPlace(memref, findCell(machine, op));
@@ -121,10 +119,10 @@ void Slots::run(Operation *op) {
             effect.kind == Effect::Capture ||
             effect.kind == Effect::TakeAddress);
   };
-  if (isa<CallOpInterface>(op) || !op->isRegistered() ||
+  if (isCall(op) || !op->isRegistered() ||
       hasRole(op, Role::Task, Role::Wait, Role::Suspend, Role::Barrier) ||
       (isDeviceOp(op) && !model.getEffects(op).empty()) ||
-      llvm::any_of(model.getEffects(op), mayChangeCells))
+      (model.hasTables() && llvm::any_of(model.getEffects(op), mayChangeCells)))
     forgetAll();
 }
 

@@ -85,7 +85,7 @@ Tasks::Undo Tasks::observe(Operation *op) {
   if (isQueued)
     return hasRole(op, Role::DeviceDealloc) ? finish(awaited) : Undo();
   // Any of these may wait for the whole device.
-  if (!takesToken && (isa<CallOpInterface>(op) || !op->isRegistered() ||
+  if (!takesToken && (isCall(op) || !op->isRegistered() ||
                       (isDeviceOp(op) && !hasRole(op, Role::DeviceDealloc)))) {
     llvm::append_range(awaited, onDevice);
     if (conditions.path == always)

@@ -60,7 +60,7 @@ bool Values::isData(Value value) {
            !(value.getType().isInteger(1) &&
              llvm::any_of(op->getOperands(), isConstant));
   }
-  if (isa<CallOpInterface>(op))
+  if (isCall(op))
     return model.isDeclared(op) || model.isExternalCall(op);
   if (op->getNumRegions() != 0)
     return getRegionKind(op) > RegionKind::Scope &&
@@ -197,8 +197,8 @@ Integer Values::getSize(Value memref, int64_t dimension) {
     // A copy or a linalg op ties the sizes of its operands to one another.
     for (Operation *user : memref.getUsers())
       for (Value other : user->getOperands())
-        if (!isa<CallOpInterface>(user) &&
-            isa<BaseMemRefType>(other.getType()) && isArgument(other))
+        if (!isCall(user) && isa<BaseMemRefType>(other.getType()) &&
+            isArgument(other))
           subject.roots |= getRoot(cast<BlockArgument>(other));
     subject.formula = std::make_shared<Formula>(
         Formula{.kind = Formula::Size,

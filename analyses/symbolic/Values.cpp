@@ -51,8 +51,8 @@ Values::Values(Conditions &conditions, Heap &heap, const Timeline &timeline,
     : terms(conditions), contents(timeline, model, aliases),
       conditions(conditions), heap(heap), timeline(timeline), model(model),
       aliases(aliases) {
-  for (Operation *op : timeline.getOps()) {
-    for (const Effect &effect : model.getEffects(op)) {
+  for (auto [op, effects] : model.getActors()) {
+    for (const Effect &effect : effects) {
       doAddressesEscape |= effect.kind == Effect::Capture &&
                            effect.value.getType().isIntOrIndex();
       asksForSizes |= effect.kind == Effect::Inspect &&

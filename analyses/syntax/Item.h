@@ -82,6 +82,8 @@ struct Item {
   bool asksForSplit = false;
   /// A function's region with its braces, and in custom syntax all after it.
   std::optional<TextRange> body;
+  /// Where that region ends; 0 if it never does.
+  Offset closingBrace = 0;
 
   /// These three hold each name once.
   std::vector<llvm::StringRef> usedAliases;

@@ -15,6 +15,17 @@ bool isModuleName(llvm::StringRef opName) {
          opName == "gpu.module";
 }
 
+bool startsDefinition(const Token &token, const Lexer &rest) {
+  if (token.is(Word, String))
+    return namesDefinition(token.getName()) && startsOp(token, rest);
+  return token.is(MetadataBegin) || startsAliasDefinition(token, rest);
+}
+
+bool usesAlias(const Token &previous, const Token &token, const Lexer &rest) {
+  return token.mayBeAlias() && !rest.isAtAngle() &&
+         !(previous.is(Value) && previous.end() == token.begin);
+}
+
 namespace {
 
 /// The lexer decides where a token ends from at most this many more bytes.
@@ -34,13 +45,6 @@ bool startsSymbolOp(const Token &name, Lexer rest) {
   return token.is(Symbol) && !token.startsLine;
 }
 
-/// Whether something starts here that does not belong in a function.
-bool startsDefinition(const Token &token, const Lexer &rest) {
-  if (token.is(Word, String))
-    return namesDefinition(token.getName()) && startsOp(token, rest);
-  return token.is(MetadataBegin) || startsAliasDefinition(token, rest);
-}
-
 std::optional<ItemKind> classifyComment(const Token &comment) {
   llvm::StringRef text = comment.text.rtrim();
   if (!comment.startsLine)
@@ -51,6 +55,15 @@ std::optional<ItemKind> classifyComment(const Token &comment) {
   if (text.starts_with("// -----"))
     return ItemKind::Ruler;
   return std::nullopt;
+}
+
+bool isDirective(const Token &comment) {
+  return comment.text.contains("memlint") || comment.text.contains("expected-");
+}
+
+bool asksForSplit(const Token &comment) {
+  return comment.text.contains("RUN") &&
+         comment.text.contains("split-input-file");
 }
 
 /// Whether a complete large item ends before this token. Any word that starts
@@ -129,10 +142,10 @@ void ItemScanner::advance() {
     if (kind && (previous.is(End) ||
                  (kind == ItemKind::Marker && !isInsideBody(token))))
       return;
-    if (token.text.contains("memlint") || token.text.contains("expected-"))
+    if (isDirective(token))
       item.comments.push_back(
           {token.range().shifted(-start), token.text, token.startsLine});
-    if (token.text.contains("RUN") && token.text.contains("split-input-file"))
+    if (asksForSplit(token))
       firstSplitRequest = std::min(firstSplitRequest, token.begin);
   }
 }
@@ -339,6 +352,8 @@ void ItemScanner::recordStructure() {
   item.depth = std::max<unsigned>(item.depth, brackets.size());
   if (isInBody) {
     item.body->end = token.end() - begin;
+    if (item.closingBrace == 0 && brackets.countBraces() == 0)
+      item.closingBrace = token.begin - begin;
     isInBody = !item.isGeneric || brackets.countBraces() != 0;
   }
 
@@ -363,8 +378,7 @@ void ItemScanner::recordNames() {
     return;
   case Attribute:
   case Type:
-    if (!token.mayBeAlias() || lexer.isAtAngle() ||
-        (previous.is(Value) && previous.end() == token.begin))
+    if (!usesAlias(previous, token, lexer))
       return;
     item.usedAliases.push_back(token.text);
     if (!isInBody)
@@ -440,6 +454,11 @@ void ItemScanner::finish() {
 }
 
 } // namespace
+
+bool isPlainComment(const Token &comment) {
+  return !classifyComment(comment) && !isDirective(comment) &&
+         !asksForSplit(comment);
+}
 
 ItemRef scanItem(const SharedText &window, Offset position, bool startsFile) {
   auto item = std::make_shared<Item>();

@@ -7,6 +7,7 @@
 #define MEMLINT_ANALYSES_SYNTAX_SCANNER_H
 
 #include "analyses/syntax/Item.h"
+#include "analyses/syntax/Lexer.h"
 
 namespace memlint {
 
@@ -21,6 +22,15 @@ bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach);
 /// A copy of a large item with other blanks and comments before it. Null if
 /// `lead` holds anything else, or might change how the item is read.
 ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile);
+
+/// Whether something starts here that does not belong in a function.
+bool startsDefinition(const Token &token, const Lexer &rest);
+
+/// Whether the token is `#name` or `!name`, as opposed to the `#1` of `%r#1`.
+bool usesAlias(const Token &previous, const Token &token, const Lexer &rest);
+
+/// Whether an item keeps nothing of the comment, and does not end at it.
+bool isPlainComment(const Token &comment);
 
 /// Whether the op is one of the modules whose body is always a scope.
 bool isModuleName(llvm::StringRef opName);

@@ -1,5 +1,6 @@
 #include "analyses/syntax/SourceFile.h"
 
+#include "analyses/syntax/BodyEdit.h"
 #include "analyses/syntax/Layout.h"
 #include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
@@ -23,13 +24,13 @@ public:
   ItemRef reuse(const Item &item, Offset begin) {
     if (item.text.size() < largeConstantBytes || begin < position)
       return nullptr;
-    ItemRef copy =
-        replaceLead(item, text.share({position, begin}), position == 0);
-    if (copy) {
-      position += copy->size();
-      open(initialLookahead);
-    }
-    return copy;
+    return pass(
+        replaceLead(item, text.share({position, begin}), position == 0));
+  }
+
+  /// Reads the first item, which was `item` before a change to its text.
+  ItemRef follow(const Item &item, TextChange change) {
+    return pass(editBody(item, change, window));
   }
 
   ItemRef read() {
@@ -47,6 +48,14 @@ public:
   static constexpr Offset initialLookahead = 1024;
 
 private:
+  ItemRef pass(ItemRef item) {
+    if (item) {
+      position += item->size();
+      open(initialLookahead);
+    }
+    return item;
+  }
+
   void open(uint64_t size) {
     range = {position, static_cast<Offset>(
                            std::min<uint64_t>(text.size(), position + size))};
@@ -190,9 +199,13 @@ SourceFile SourceFile::withEdit(const TextEdit &edit) const {
                     expectedEnd + growth);
   replaced.end = old.items.size();
   do {
-    ItemRef reused = isBeforeText
-                         ? reader.reuse(*old.items[touched], textBegin + growth)
-                         : nullptr;
+    ItemRef reused;
+    if (isBeforeText)
+      reused = reader.reuse(*old.items[touched], textBegin + growth);
+    else if (next->items.size() == touched && replaced.begin == touched &&
+             edit.range.begin > textBegin)
+      reused = reader.follow(*old.items[touched],
+                             {edit.range.shifted(-textBegin), growth});
     next->items.push_back(reused ? reused : reader.read());
     Offset border = reader.getPosition() - growth;
     if (reader.getPosition() < edit.range.end + growth || border == 0 ||
@@ -329,8 +342,7 @@ std::vector<NameUse> SourceFile::getNameUses(const Unit &unit) const {
       }
       colons = colons && token.is(TokenKind::Colon) ? std::optional(*colons + 1)
                                                     : std::nullopt;
-      if (token.mayBeAlias() && !lexer.isAtAngle() &&
-          !(previous.is(TokenKind::Value) && previous.end() == token.begin))
+      if (usesAlias(previous, token, lexer))
         uses.push_back({range, token.text.str(), false,
                         startsAliasDefinition(token, lexer)});
     }
@@ -350,6 +362,15 @@ std::vector<Comment> SourceFile::getComments() const {
       comments.push_back(comment);
     }
   return comments;
+}
+
+bool SourceFile::hasDirectives(const Unit &unit) const {
+  ItemSpan span = layout->getItems(unit);
+  for (unsigned index = span.begin; index < span.end; ++index)
+    for (const Comment &comment : layout->items[index]->comments)
+      if (unit.range.contains(comment.range.shifted(layout->offsets[index])))
+        return true;
+  return false;
 }
 
 std::vector<Finding> SourceFile::getFindings() const {

@@ -157,6 +157,8 @@ public:
   std::vector<std::string> getSymbolUses(const Unit &unit) const;
 
   std::vector<Comment> getComments() const;
+  /// Whether one of those stands inside the unit.
+  bool hasDirectives(const Unit &unit) const;
 
   /// The errors that belong to no single unit: a name that is defined twice, a
   /// module that is never closed, or a compiler's message outside a log.

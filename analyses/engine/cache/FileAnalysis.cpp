@@ -154,7 +154,8 @@ bool FileAnalysis::Run::analyse(Member &member, bool isCaller) {
                                        file.environment.hasSpareCore())
                         : nullptr;
     result = record.addResult(analysis.get(), inputs, file.settings);
-    file.keptIr.remember({key, member.parsed, analysis, result->revision});
+    file.keptIr.remember({key, member.parsed, file.records[member.unit],
+                          analysis, result->revision});
   }
   result->lastUser = file.id;
   file.results[member.unit] = std::move(result);
@@ -245,9 +246,9 @@ std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
       {settings.mlirVersion, isDeclared, environment.hasSpareCore()},
       earlier.parsed);
   if (UnitRecord &record = *records[unit]; !record.isParsed)
-    record.recordParse(parsed, settings.declarations);
+    record.recordParse(parsed, settings.declarations, earlier.uses.get());
 
-  KeptIr::Entry entry{key, parsed.unit};
+  KeptIr::Entry entry{key, parsed.unit, records[unit]};
   if (parsed.change && !earlier.change) {
     entry.analysis = std::exchange(earlier, {}).analysis;
     entry.change = std::move(parsed.change);
@@ -294,7 +295,7 @@ std::shared_ptr<const UnitAnalysis> FileAnalysis::getAnalysis(unsigned unit) {
     return nullptr;
   Watch watch(*environment.parser, key);
   auto analysis = analyse(unit, parsed, result.inputs, /*hasSpareCore=*/false);
-  keptIr.remember({key, parsed, analysis, result.revision});
+  keptIr.remember({key, parsed, records[unit], analysis, result.revision});
   return analysis;
 }
 

@@ -4,6 +4,7 @@
 #ifndef MEMLINT_ANALYSES_ENGINE_CACHE_KEPTIR_H
 #define MEMLINT_ANALYSES_ENGINE_CACHE_KEPTIR_H
 
+#include "analyses/model/SymbolUses.h"
 #include "analyses/placing/UnitAnalysis.h"
 #include "analyses/syntax/SourceFile.h"
 
@@ -17,6 +18,7 @@ public:
   struct Entry {
     UnitKey key = 0;
     std::shared_ptr<const ParsedUnit> parsed;
+    std::shared_ptr<const SymbolUses> uses;
     /// Perhaps null. It is the analysis behind the result with `revision`.
     std::shared_ptr<UnitAnalysis> analysis;
     uint64_t revision = 0;

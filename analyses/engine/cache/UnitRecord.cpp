@@ -15,6 +15,7 @@ UnitRecord::UnitRecord(const SourceFile &source, const Unit &unit)
     : isAnalysable(unit.kind == UnitKind::Ops) {
   if (!isAnalysable)
     return;
+  hasDirectives = source.hasDirectives(unit);
   mentions = source.getSymbolUses(unit);
   sort(mentions);
   mentions.erase(unique(mentions), mentions.end());
@@ -58,7 +59,8 @@ findUndeclaredUse(const UnknownDialect &dialect, const ParsedUnit *unit,
 }
 
 void UnitRecord::recordParse(ParseResult &parsed,
-                             const Declarations &declarations) {
+                             const Declarations &declarations,
+                             const SymbolUses *earlier) {
   const ParsedUnit *unit = parsed.unit.get();
   isParsed = true;
   isAnalysable &= unit && unit->isVerified();
@@ -71,13 +73,14 @@ void UnitRecord::recordParse(ParseResult &parsed,
   if (!isAnalysable)
     return;
 
-  read(unit->getRoot(), /*mayNameSymbols=*/!mentions.empty());
-  if (unit->getText().contains("memlint:")) {
-    unit->getRoot()->walk([&](Operation *op) {
-      if (std::optional<TextRange> range = unit->getOpRange(op))
-        opRanges.push_back(*range);
+  bool keepsCalls = earlier && parsed.change && !parsed.change->mayChangeCalls;
+  read(unit->getRoot(), /*mayNameSymbols=*/!keepsCalls && !mentions.empty());
+  if (keepsCalls)
+    calls = earlier->calls;
+  if (hasDirectives) {
+    unit->getTree().walk([&](const syntax::Statement &statement, const auto *) {
+      opRanges.push_back(statement.range);
     });
-    sort(opRanges);
   }
 }
 
@@ -115,11 +118,9 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
                        ? analysis->getSummary()
                        : getUnknownSummary();
   if (analysis) {
-    result.findings = analysis->getFindings();
-    // Such a finding must not keep a suppression comment in use.
-    erase_if(result.findings, [&](const Finding &finding) {
-      return getRule(finding.code).isOffByDefault &&
-             !settings.getSeverity(finding.code);
+    // A finding that is off must not keep a suppression comment in use.
+    result.findings = analysis->getFindings([&](Code code) {
+      return !getRule(code).isOffByDefault || settings.getSeverity(code);
     });
     result.intendedLeaks = findIntendedLeaks(*analysis, settings.neverFreed);
     result.hostOnlyLeaks = findHostOnlyLeaks(*analysis);

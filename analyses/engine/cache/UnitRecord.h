@@ -60,8 +60,10 @@ struct UnitResult {
 struct UnitRecord : SymbolUses {
   UnitRecord(const SourceFile &source, const Unit &unit);
 
-  /// Keeps all that `parsed` says, but for the IR.
-  void recordParse(ParseResult &parsed, const Declarations &declarations);
+  /// Keeps all that `parsed` says, but for the IR. `earlier` is of the version
+  /// that it may have been grafted onto, or null.
+  void recordParse(ParseResult &parsed, const Declarations &declarations,
+                   const SymbolUses *earlier);
 
   /// The result for these summaries, or null.
   std::shared_ptr<UnitResult> findResult(llvm::ArrayRef<SummaryRef> inputs);
@@ -81,11 +83,12 @@ struct UnitRecord : SymbolUses {
   /// It is verified, and of kind `Ops`.
   bool isAnalysable;
   bool exceedsLimit = false;
+  bool hasDirectives = false;
   std::vector<Finding> findings;
   /// Those with an op that touches a buffer, and that is not declared.
   std::vector<UnknownDialect> unknownDialects;
   std::optional<MlirRelease> release;
-  /// Sorted. Kept only if the text may hold a suppression comment.
+  /// Sorted. Kept only if it has directives, which may be suppressions.
   std::vector<TextRange> opRanges;
   std::vector<std::shared_ptr<UnitResult>> results;
 };

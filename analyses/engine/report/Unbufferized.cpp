@@ -13,7 +13,7 @@ namespace memlint {
 /// and `to_tensor` is what bufferization leaves at a function's boundary.
 static bool needsBuffer(Operation *op) {
   return llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
-         !op->hasTrait<OpTrait::ConstantLike>() && !isa<CallOpInterface>(op) &&
+         !op->hasTrait<OpTrait::ConstantLike>() && !isCall(op) &&
          op->getName().getStringRef() != "bufferization.to_tensor";
 }
 

@@ -137,6 +137,10 @@ TEST_F(Graft, BlanksAndUnreadConstantsCostNoAnalysis) {
   startSmall();
   EXPECT_EQ(replace("  scf.for", "\n  // a loop\n  scf.for"), KeptAnalysis);
   EXPECT_EQ(replace("1.0", "12.5"), KeptAnalysis);
+  EXPECT_EQ(replace("12.5 : f32", "12.5 : f32 %y = arith.negf %x : f32"),
+            KeptAnalysis);
+  EXPECT_EQ(replace("  scf.if", "  %c9 = arith.constant 9 : index\n  scf.if"),
+            KeptAnalysis);
 }
 
 TEST_F(Graft, AConstantThatDecidesAFreeIsReadAgain) {

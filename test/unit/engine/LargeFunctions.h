@@ -11,7 +11,7 @@
 namespace memlint::programs {
 
 /// Makes a function large, and costs little to read.
-inline const std::string ballast = "  //" + std::string(20'000, '.') + "\n";
+inline const std::string ballast = "  //" + std::string(70'000, '.') + "\n";
 
 class LargeFunctionEditor {
 public:
@@ -177,6 +177,8 @@ private:
       "  memref.store %v, %p[%i] : !buffer",
       "  %u$U = arith.constant 0.5 : f32",
       "  %w = arith.addf %x, %x : f32",
+      "  %u$U = arith.mulf %v, %x : f32",
+      "  %u$U = arith.constant 3 : index",
       "  %b$R = memref.alloca() : !buffer",
       "  %u$U = memref.alloc() alignment = 64 : !buffer",
       "  call @drop(%b$R) : (!buffer) -> ()",
