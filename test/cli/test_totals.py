@@ -225,6 +225,10 @@ class TotalsTest(Workspace):
         result = self.run_tool(*arguments, stdin=text, status=1)
         self.assertEqual(result.out, text)
         self.assertIn("the total of @f is unknown: in @f, ", result.err)
+        whole = ["fix", "--apply=program-arena", "--capacity=1GiB", "-"]
+        result = self.run_tool(*whole, stdin=text, status=1)
+        self.assertEqual(result.out, text)
+        self.assertIn("the total of @f is unknown: in @f, ", result.err)
         fixed = self.run_tool(*arguments, "--entry=work", stdin=text, status=0)
         self.assertIn("memref.view", fixed.out)
 

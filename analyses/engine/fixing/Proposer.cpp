@@ -88,12 +88,16 @@ void Proposer::checkTotal(Candidate &candidate) {
   for (const ProgramTotal &total :
        FileTotals(after, options.plan)
            .get(moved->unit - after.source.getUnits().data())) {
-    if (!total.budget || total.plannedBytes <= *total.budget)
+    if (!total.budget || total.fits())
       continue;
     candidate.refusal =
-        formatv("with what stays outside the arena it takes {0} "
-                "bytes, over the budget of {1}",
-                total.plannedBytes, *total.budget);
+        !total.isBounded()
+            ? "it may not fit the capacity, as the total of @" + total.entry +
+                  " is unknown: " + total.unknownReason
+            : formatv("with what stays outside the arena it takes {0} "
+                      "bytes, over the budget of {1}",
+                      total.plannedBytes, *total.budget)
+                  .str();
     candidate.exceedsCapacity = true;
     candidate.edits.clear();
   }
