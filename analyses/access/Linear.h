@@ -77,7 +77,7 @@ using Point = llvm::SmallVector<Linear, 0>;
 /// Holds if none of its expressions is negative.
 using Conjunction = std::vector<Linear>;
 /// Holds if one of its cases does.
-using Formula = std::vector<Conjunction>;
+using Formula = llvm::SmallVector<Conjunction, 1>;
 
 inline Formula always() { return {Conjunction()}; }
 Formula atLeast(const Linear &lhs, const Linear &rhs);

@@ -12,7 +12,7 @@ namespace memlint {
 /// Enough to parse and analyse a unit of `maxNestingDepth`.
 constexpr unsigned parserStackBytes = 256U << 20;
 
-/// It is only of use to do early what would otherwise be done on demand.
+/// A thread that is joined when it is waited for, or at the end of its scope.
 class SideJob {
 public:
   SideJob() = default;

@@ -4,6 +4,8 @@
 #include "analyses/parse/RawUnit.h"
 #include "analyses/syntax/Lexer.h"
 
+#include "llvm/ADT/BitVector.h"
+
 using namespace mlir;
 
 namespace memlint {
@@ -18,9 +20,28 @@ ParsedUnit::Impl::Impl(RawUnit &raw, Operation *root, bool isVerified)
 // rest.
 syntax::Tree &ParsedUnit::Impl::getTree() const {
   std::call_once(isTreeBuilt, [&] {
-    tree.emplace(text.text, names.getStarts({0, Offset(text.text.size())}));
+    if (!tree)
+      tree = std::make_unique<syntax::Tree>(
+          text.text, names.getStarts({0, Offset(text.text.size())}));
   });
-  return *tree; // NOLINT(bugprone-unchecked-optional-access)
+  return *tree;
+}
+
+void ParsedUnit::Impl::offerTree(std::unique_ptr<syntax::Tree> guess) {
+  llvm::BitVector starts(text.text.size() + 1), known = starts;
+  guess->walk([&](const syntax::Statement &statement, const auto *) {
+    starts.set(statement.range.begin);
+    for (const syntax::Region &region : statement.regions)
+      for (const syntax::Block &block : region.blocks)
+        if (block.label.size() != 0)
+          starts.set(block.label.begin);
+  });
+  for (const auto &[op, name] : names.ops)
+    known.set(name.begin);
+  for (const auto &[block, label] : names.labels)
+    known.set(label.begin);
+  if (starts == known)
+    tree = std::move(guess);
 }
 
 template <typename Map>

@@ -30,6 +30,8 @@ struct ParsedUnit::Impl {
 
   /// It is built on first use.
   syntax::Tree &getTree() const;
+  /// Takes a tree that was built without MLIR's help, if it has guessed right.
+  void offerTree(std::unique_ptr<syntax::Tree> guess);
 
   /// First, so that it outlives the IR.
   std::shared_ptr<mlir::MLIRContext> context;
@@ -50,7 +52,7 @@ struct ParsedUnit::Impl {
 
 private:
   mutable std::once_flag isTreeBuilt;
-  mutable std::optional<syntax::Tree> tree;
+  mutable std::unique_ptr<syntax::Tree> tree;
 };
 
 } // namespace memlint

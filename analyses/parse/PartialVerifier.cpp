@@ -1,9 +1,13 @@
 #include "analyses/parse/PartialVerifier.h"
 
+#include "analyses/common/SideJob.h"
 #include "analyses/ops/Ops.h"
 #include "analyses/parse/Contexts.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/SetVector.h"
+
+#include <atomic>
 
 using namespace mlir;
 
@@ -18,6 +22,46 @@ static bool isProperlyEnded(Block &block) {
   return block.mightHaveTerminator() ||
          (block.getParent()->hasOneBlock() &&
           block.getParentOp()->mightHaveTrait<OpTrait::NoTerminator>());
+}
+
+/// Of its body, its verifier asks only that no operand comes from outside.
+static bool isPlainFunction(Operation *op) {
+  return op->getName().getStringRef() == "func.func";
+}
+
+bool verifyOnTwoCores(Operation *root) {
+  if (!isPlainFunction(root) || root->getNumRegions() != 1 ||
+      !root->getRegion(0).hasOneBlock())
+    return false;
+  Block &body = root->getRegion(0).front();
+  {
+    DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+    if (failed(root->getName().verifyInvariants(root)) ||
+        !isProperlyEnded(body))
+      return false;
+  }
+  // Dominance would do this on demand, on either thread.
+  body.recomputeOpOrder();
+  SmallVector<Operation *> ops{root};
+  llvm::append_range(ops, llvm::make_pointer_range(body));
+
+  constexpr size_t opsAtOnce = 32;
+  std::atomic<size_t> next = 0;
+  std::atomic<bool> isSound = true;
+  auto work = [&] {
+    DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+    for (size_t first;
+         isSound && (first = next.fetch_add(opsAtOnce)) < ops.size();)
+      for (Operation *op :
+           ArrayRef(ops).drop_front(first).take_front(opsAtOnce))
+        if (op->hasSuccessors() ||
+            failed(verify(op, /*verifyRecursively=*/op != root)))
+          isSound = false;
+  };
+  SideJob helper(work);
+  work();
+  helper.wait();
+  return isSound;
 }
 
 static bool areOperandsDefined(ArrayRef<Operation *> ops) {
@@ -68,8 +112,7 @@ bool verifyAfter(Operation *root, Block &block, ArrayRef<Operation *> ops) {
   DiagnosticCapture ignoreErrors([](Diagnostic &) {});
   return areOperandsDefined(ops) && verifyUsers(ops) &&
          llvm::all_of(getOwners(root, block), [&](Operation *op) {
-           // All that it would check is that no operand comes from outside.
-           return (op == root && op->getName().getStringRef() == "func.func") ||
+           return (op == root && isPlainFunction(op)) ||
                   succeeded(op->getName().verifyRegionInvariants(op));
          });
 }

@@ -1,4 +1,4 @@
-// The checks of MLIR's verifier that a few new ops in verified IR call for.
+// Runs MLIR's verifier in parts: around a few new ops, or on two threads.
 
 #ifndef MEMLINT_ANALYSES_PARSE_PARTIALVERIFIER_H
 #define MEMLINT_ANALYSES_PARSE_PARTIALVERIFIER_H
@@ -7,7 +7,12 @@
 
 namespace memlint {
 
-// `ops` are new in `block`, somewhere below `root`. Neither reports an error.
+// None of these reports an error.
+
+/// False also if the op is not a function that can be shared out.
+bool verifyOnTwoCores(mlir::Operation *root);
+
+// Here `ops` are new in `block`, somewhere below `root`.
 
 /// What the verifier checks before it comes to them.
 bool verifyBefore(mlir::Operation *root, mlir::Block &block,

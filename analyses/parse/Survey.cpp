@@ -38,6 +38,15 @@ bool Survey::findKnownDialects(StringRef text, const Contexts &contexts) {
     dialects.push_back(name);
     return contexts.isKnown(name);
   };
+  // As `torch.debug_module_name = ...` does, on the module of a whole model.
+  auto namesForeignAttribute = [&](size_t begin, size_t dot) {
+    Lexer lexer(text, begin);
+    return (text.take_front(begin).ends_with("{") ||
+            text.take_front(begin).ends_with(", ")) &&
+           !contexts.isKnown(text.slice(begin, dot)) &&
+           lexer.next().is(TokenKind::Word) &&
+           lexer.next().is(TokenKind::Equal);
+  };
   for (size_t dot = 0; (dot = text.find('.', dot + 1)) != StringRef::npos;) {
     size_t begin = dot;
     while (begin != 0 && isNamePart(text[begin - 1]))
@@ -45,7 +54,7 @@ bool Survey::findKnownDialects(StringRef text, const Contexts &contexts) {
     // A resource's key may have dots, as the names of a model's weights do.
     if ((begin == 0 || text[begin - 1] != '.') &&
         !text.take_front(begin).ends_with("dense_resource<") &&
-        !add(text.slice(begin, dot)))
+        !namesForeignAttribute(begin, dot) && !add(text.slice(begin, dot)))
       return false;
   }
   for (char sigil : {'#', '!'})

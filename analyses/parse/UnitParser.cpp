@@ -17,6 +17,9 @@ constexpr size_t minRounds = 16, maxRounds = 64, maxRereadBytes = 8 << 20;
 /// After this many failures of a kind, one round finds all that are left.
 constexpr unsigned failuresBeforeBulk = 3;
 
+/// A smaller unit is done before a second thread would be of use.
+constexpr Offset minBytesForTwoCores = 64 << 10;
+
 /// The outermost ops whose names are in the unit.
 void findOwnOps(const RawUnit &unit, Operation *parent,
                 SmallVectorImpl<Operation *> &ops) {
@@ -75,6 +78,10 @@ private:
     unsigned verifyFailures = 0;
   };
 
+  bool usesTwoCores() const {
+    return settings.hasSpareCore && !excerpt &&
+           unit.range.size() >= minBytesForTwoCores;
+  }
   void build();
   bool applyRespelling();
   bool startRespelling() {
@@ -246,9 +253,9 @@ std::optional<Verdict> UnitParser::verify(RawUnit &parsed,
     return isPartial || unit.kind != UnitKind::Ops ||
            file.lookupSymbol(unit.scope, path);
   };
-  Surroundings surroundings{attempt->survey,
-                            isPartial || (hasBareScopes && !excerpt), mayExist,
-                            attempt->verifyFailures >= failuresBeforeBulk};
+  Surroundings surroundings{
+      attempt->survey, isPartial || (hasBareScopes && !excerpt), mayExist,
+      attempt->verifyFailures >= failuresBeforeBulk, usesTwoCores()};
   return excerpt ? excerpt->verify(parsed, surroundings)
                  : verifyOps(parsed, ops, surroundings);
 }
@@ -398,6 +405,12 @@ bool UnitParser::handleParsedOps(Reading &reading) {
 }
 
 void UnitParser::run() {
+  // MLIR's parser leaves the other core idle.
+  std::unique_ptr<syntax::Tree> guess;
+  SideJob guesser =
+      usesTwoCores()
+          ? SideJob([&] { guess = std::make_unique<syntax::Tree>(text.text); })
+          : SideJob();
   build();
   size_t rounds = std::clamp(maxRereadBytes /
                                  (attempt->assembly->text.getText().size() + 1),
@@ -416,7 +429,10 @@ void UnitParser::run() {
   llvm::stable_sort(findings, [](const Finding &lhs, const Finding &rhs) {
     return lhs.range.begin < rhs.range.begin;
   });
+  guesser.wait();
   if (result) {
+    if (guess)
+      result->offerTree(std::move(guess));
     result->findings = std::move(findings);
     result->sightings = std::move(sightings);
   }

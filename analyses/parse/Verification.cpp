@@ -200,7 +200,8 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
 }
 
 bool UnitVerifier::verifyStructure(Operation *root) {
-  if (succeeded(verify(root)))
+  if ((surroundings.usesTwoCores && verifyOnTwoCores(root)) ||
+      succeeded(verify(root)))
     return true;
   Operation *whole = spliceRoot ? spliceRoot : root;
   hasUnknownOps = holdsUnknown(whole) || hasUnknownAncestor(whole);

@@ -16,6 +16,7 @@ struct Surroundings {
   llvm::function_ref<bool(mlir::SymbolRefAttr)> mayExist;
   /// Go on after an error, and give one for each op.
   bool findsAll = false;
+  bool usesTwoCores = false;
 };
 
 struct Verdict {

@@ -32,6 +32,7 @@ public:
         isDone(file.records.size()) {}
 
   bool execute() {
+    parseLargestFirst();
     work(/*isCaller=*/true);
     for (thread &helper : helpers)
       helper.join();
@@ -45,6 +46,7 @@ private:
     std::shared_ptr<const ParsedUnit> parsed;
   };
 
+  void parseLargestFirst();
   void work(bool isCaller);
   bool prepareForWork(unsigned unit, bool isCaller);
   void settle(const CallGraph::Component &component, bool isCaller);
@@ -62,6 +64,26 @@ private:
   size_t bytesWorked = 0;
   std::vector<thread> helpers;
 };
+
+/// A model is one function after all of its weights. It takes far the longest,
+/// so it is begun at once, while other threads see to them.
+void FileAnalysis::Run::parseLargestFirst() {
+  ArrayRef<Unit> units = file.source.getUnits();
+  const Unit *largest =
+      std::ranges::max_element(units, {}, [](const Unit &unit) {
+        return unit.opName.ends_with(".func") ? unit.range.size() : 0;
+      });
+  if (largest == units.end() || !file.environment.hasSpareCore() ||
+      largest->range.size() <
+          std::max<size_t>(minBytesForThreads,
+                           file.source.getText().size() / 2))
+    return;
+  unsigned unit = largest - units.begin();
+  UnitRecord &record = *file.records[unit];
+  std::lock_guard lock(record.mutex);
+  if (!record.isParsed && prepareForWork(unit, /*isCaller=*/true))
+    file.getParsedUnit(unit);
+}
 
 void FileAnalysis::Run::work(bool isCaller) {
   while (!cancelled) {
