@@ -17,7 +17,8 @@ public:
 
   void onFinish(Ownership &result) override {
     for (Fault &fault : result.faults) {
-      if (fault.event != Event::Drop || !fault.buffer)
+      if (!fault.buffer || (fault.code != Code::MissingDealloc &&
+                            fault.code != Code::LeakOnPath))
         continue;
       BufferVerdict &verdict = result.verdicts[fault.buffer->id];
       verdict.leaks = true;

@@ -6,11 +6,18 @@ using namespace mlir;
 
 namespace memlint {
 
+/// A leak counts too: the frees around it do not do what they were meant to.
+static bool blocksSimplifying(const Fault &fault) {
+  return fault.blocksRewrites || fault.code == Code::MissingDealloc ||
+         fault.code == Code::LeakOnPath;
+}
+
 /// Whether a path that the analysis rules out cannot be taken.
 static bool isFullyUnderstood(const BufferFacts &facts) {
   const Ownership &ownership = facts.ownership;
-  return ownership.faults.empty() && ownership.doubts.empty() &&
-         ownership.gaps.empty() && !facts.comparesStranger() &&
+  return llvm::none_of(ownership.faults, blocksSimplifying) &&
+         ownership.doubts.empty() && ownership.gaps.empty() &&
+         !facts.comparesStranger() &&
          llvm::none_of(ownership.verdicts, [](const BufferVerdict &verdict) {
            return verdict.isUndecided;
          });

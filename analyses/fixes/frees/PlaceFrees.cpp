@@ -279,7 +279,7 @@ static llvm::Error releaseAfresh(Job &job, const Buffer &buffer) {
     groups.insert(&facts.aliases.getGroup(*member));
 
   for (const Fault &fault : facts.ownership.faults)
-    if (fault.event == Event::Return &&
+    if (fault.blocksRewrites && fault.event == Event::Return &&
         llvm::is_contained(family, fault.buffer) &&
         facts.model.stripViews(fault.value) == fault.buffer->value)
       return refuse(
