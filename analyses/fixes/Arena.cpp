@@ -184,8 +184,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return {std::move(proposal)};
 }
 
-const FixFor<FixId::Arena> arena{
-    "arena", false,
-    "Replaces a function's eligible allocs with views of one arena.", propose};
+const FixFor<FixId::Arena> arena{{
+    .name = "arena",
+    .summary = "Replaces a function's eligible allocs with views of one arena.",
+    .propose = propose,
+    .changesStorage = true,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

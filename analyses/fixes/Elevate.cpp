@@ -161,8 +161,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::Elevate> elevate{
-    "elevate", false,
-    "Replaces an alloc with a new private, uninitialized global.", propose};
+const FixFor<FixId::Elevate> elevate{{
+    .name = "elevate",
+    .summary = "Replaces an alloc with a new private, uninitialized global.",
+    .propose = propose,
+    .changesStorage = true,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

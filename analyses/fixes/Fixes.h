@@ -40,11 +40,17 @@ struct Proposal {
   std::string presumed;
 };
 
+/// What is known of a unit without parsing it again.
+struct UnitTraits {
+  bool hasFinding;
+  /// It has a heap alloc, an arena or a free.
+  bool usesHeap;
+};
+
 struct Fix {
-  FixId id;
   llvm::StringRef name;
   /// A repair, as opposed to a refactoring that runs only when named.
-  bool isRepair;
+  bool isRepair = false;
   llvm::StringRef summary;
   /// With a selection: what an editor offers there, perhaps as alternatives.
   /// Without: everything that the fix would do to the unit. Those proposals
@@ -54,7 +60,13 @@ struct Fix {
                                    std::optional<TextRange> selection);
   /// A repair that guesses what was meant. It is not safe, and runs only when
   /// named.
-  bool isGuess;
+  bool isGuess = false;
+  /// It acts on every buffer, and cures a leak only in passing.
+  bool changesStorage = false;
+  /// False spares the unit from being parsed again when a whole file is fixed.
+  bool (*mayApply)(UnitTraits) = [](UnitTraits) { return true; };
+
+  FixId id = {};
 
   bool isSafeRepair() const { return isRepair && !isGuess; }
 };

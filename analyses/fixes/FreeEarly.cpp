@@ -100,8 +100,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::FreeEarly> freeEarly{
-    "free-early", false, "Moves a free up to just after the last use.",
-    propose};
+const FixFor<FixId::FreeEarly> freeEarly{{
+    .name = "free-early",
+    .summary = "Moves a free up to just after the last use.",
+    .propose = propose,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

@@ -94,9 +94,14 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::Hoist> hoist{
-    "hoist", false,
-    "Moves an alloc and its free, or an alloca, out of a sequential loop.",
-    propose};
+const FixFor<FixId::Hoist> hoist{{
+    .name = "hoist",
+    .summary =
+        "Moves an alloc and its free, or an alloca, out of a sequential loop.",
+    .propose = propose,
+    // An alloca that can be hoisted has a finding.
+    .mayApply =
+        [](UnitTraits unit) { return unit.usesHeap || unit.hasFinding; },
+}};
 
 } // namespace memlint::fixes

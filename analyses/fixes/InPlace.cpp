@@ -51,8 +51,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::InPlace> inPlace{
-    "in-place", false,
-    "Lets an elementwise op write into an input that dies there.", propose};
+const FixFor<FixId::InPlace> inPlace{{
+    .name = "in-place",
+    .summary = "Lets an elementwise op write into an input that dies there.",
+    .propose = propose,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

@@ -113,8 +113,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::InsertDealloc> insertDealloc{
-    "insert-dealloc", true,
-    "Frees a leaked buffer on exactly the paths that leak.", propose};
+const FixFor<FixId::InsertDealloc> insertDealloc{{
+    .name = "insert-dealloc",
+    .isRepair = true,
+    .summary = "Frees a leaked buffer on exactly the paths that leak.",
+    .propose = propose,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

@@ -53,8 +53,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::MatchDealloc> matchDealloc{
-    "match-dealloc", true,
-    "Frees a buffer with the op that belongs to its allocator.", propose};
+const FixFor<FixId::MatchDealloc> matchDealloc{{
+    .name = "match-dealloc",
+    .isRepair = true,
+    .summary = "Frees a buffer with the op that belongs to its allocator.",
+    .propose = propose,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

@@ -193,9 +193,14 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::Privatize> privatize{
-    "privatize", true,
-    "Moves a shared scratch buffer into the body of its parallel loop.",
-    propose, /*isGuess=*/true};
+const FixFor<FixId::Privatize> privatize{{
+    .name = "privatize",
+    .isRepair = true,
+    .summary =
+        "Moves a shared scratch buffer into the body of its parallel loop.",
+    .propose = propose,
+    .isGuess = true,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

@@ -206,8 +206,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return {std::move(proposal)};
 }
 
-const FixFor<FixId::ProgramArena> programArena{
-    "program-arena", false,
-    "Plans an entry function and its private callees into one arena.", propose};
+const FixFor<FixId::ProgramArena> programArena{{
+    .name = "program-arena",
+    .summary =
+        "Plans an entry function and its private callees into one arena.",
+    .propose = propose,
+    .changesStorage = true,
+}};
 
 } // namespace memlint::fixes

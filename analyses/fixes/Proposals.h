@@ -11,10 +11,12 @@ namespace memlint::fixes {
 /// Its type ties a fix to its row of the table.
 template <FixId ownId>
 struct FixFor : Fix {
-  constexpr FixFor(llvm::StringRef name, bool isRepair, llvm::StringRef summary,
-                   decltype(Fix::propose) propose, bool isGuess = false)
-      : Fix{ownId, name, isRepair, summary, propose, isGuess} {}
+  constexpr FixFor(Fix fix) : Fix(fix) { id = ownId; }
 };
+
+/// The usual `mayApply` of a repair, and that of a refactoring.
+inline bool hasFinding(UnitTraits unit) { return unit.hasFinding; }
+inline bool usesHeap(UnitTraits unit) { return unit.usesHeap; }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define FIX(id, object) extern const FixFor<FixId::id> object;

@@ -39,7 +39,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::RemoveClone> removeClone{
-    "remove-clone", false, "Merges a clone with its source.", propose};
+const FixFor<FixId::RemoveClone> removeClone{{
+    .name = "remove-clone",
+    .summary = "Merges a clone with its source.",
+    .propose = propose,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

@@ -35,8 +35,11 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::RemoveDeadAlloc> removeDeadAlloc{
-    "remove-dead-alloc", false, "Drops a buffer that is only written.",
-    propose};
+const FixFor<FixId::RemoveDeadAlloc> removeDeadAlloc{{
+    .name = "remove-dead-alloc",
+    .summary = "Drops a buffer that is only written.",
+    .propose = propose,
+    .mayApply = usesHeap,
+}};
 
 } // namespace memlint::fixes

@@ -66,8 +66,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::RemoveDealloc> removeDealloc{
-    "remove-dealloc", true, "Removes a free that is wrong on every path.",
-    propose};
+const FixFor<FixId::RemoveDealloc> removeDealloc{{
+    .name = "remove-dealloc",
+    .isRepair = true,
+    .summary = "Removes a free that is wrong on every path.",
+    .propose = propose,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

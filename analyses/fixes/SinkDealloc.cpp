@@ -157,8 +157,12 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::SinkDealloc> sinkDealloc{
-    "sink-dealloc", true,
-    "Moves a free below the last use, or into the alloc's block.", propose};
+const FixFor<FixId::SinkDealloc> sinkDealloc{{
+    .name = "sink-dealloc",
+    .isRepair = true,
+    .summary = "Moves a free below the last use, or into the alloc's block.",
+    .propose = propose,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

@@ -154,9 +154,13 @@ static std::vector<Proposal> propose(const UnitAnalysis &analysis,
   return proposals;
 }
 
-const FixFor<FixId::ZeroFill> zeroFill{
-    "zero-fill", true,
-    "Fills an accumulator with zeros before the sum that reads it.", propose,
-    /*isGuess=*/true};
+const FixFor<FixId::ZeroFill> zeroFill{{
+    .name = "zero-fill",
+    .isRepair = true,
+    .summary = "Fills an accumulator with zeros before the sum that reads it.",
+    .propose = propose,
+    .isGuess = true,
+    .mayApply = hasFinding,
+}};
 
 } // namespace memlint::fixes

@@ -11,19 +11,9 @@ namespace memlint {
 /// Far more than the deepest loop nest needs. It stops a fix that never ends.
 constexpr unsigned maxRounds = 200;
 
-/// These act on every buffer, and cure a leak only in passing.
-static bool changesStorage(FixId id) {
-  return id == FixId::Arena || id == FixId::ProgramArena ||
-         id == FixId::Elevate;
-}
-
-/// A test that spares most units from being parsed again.
 static bool mayApply(FixId id, const UnitResult &result) {
-  if (getFix(id).isRepair)
-    return !result.findings.empty();
-  // An alloca that can be hoisted has a finding.
-  return result.allocates || result.hasFree || id == FixId::ProgramArena ||
-         (id == FixId::Hoist && !result.findings.empty());
+  return getFix(id).mayApply({.hasFinding = !result.findings.empty(),
+                              .usesHeap = result.allocates || result.hasFree});
 }
 
 static uint64_t hashUnits(const SourceFile &source) {
@@ -91,7 +81,7 @@ std::vector<Candidate> Fixer::propose(FixId id) {
            (isNamed || current->settings.getSeverity(finding.first));
   };
   auto isWanted = [&](const Action &action) {
-    return changesStorage(id) || action.resolves.empty() ||
+    return getFix(id).changesStorage || action.resolves.empty() ||
            any_of(action.resolves, isLive);
   };
 
@@ -185,7 +175,7 @@ std::vector<CheckedAction> findDiagnosticFixes(FileAnalysis &file,
   };
   for (unsigned unit = 0; unit < file.source.getUnits().size(); ++unit)
     for (const Fix *fix : getFixes())
-      if (!changesStorage(fix->id) && !file.getResult(unit).findings.empty())
+      if (!fix->changesStorage && !file.getResult(unit).findings.empty())
         for (Candidate &each :
              proposer.build(unit, fix->id, std::nullopt, isWanted))
           byFix[fix->id].push_back(std::move(each));
