@@ -17,9 +17,10 @@ function(memlint_add_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 layer "NO_MLIR;NAMES_DIALECTS" "" USES)
   string(REPLACE / - target memlint-${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h)
+  file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.h ${folder}/*.def)
   file(RELATIVE_PATH allowed ${PROJECT_SOURCE_DIR}
        ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+  set_property(GLOBAL APPEND PROPERTY MEMLINT_LAYER_FOLDERS ${allowed})
   list(TRANSFORM layer_USES REPLACE / -)
   list(TRANSFORM layer_USES PREPEND memlint-)
   foreach(used IN LISTS layer_USES)
@@ -33,8 +34,9 @@ function(memlint_add_layer folder)
   set(script ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
   add_custom_command(OUTPUT ${stamp}
     COMMAND ${CMAKE_COMMAND} "-DFILES=${sources};${headers}"
-            "-DALLOWED=${allowed}" -DNO_MLIR=${layer_NO_MLIR}
-            -DNAMES_DIALECTS=${layer_NAMES_DIALECTS} -P ${script}
+            -DROOT=${PROJECT_SOURCE_DIR} "-DALLOWED=${allowed}"
+            -DNO_MLIR=${layer_NO_MLIR} -DNAMES_DIALECTS=${layer_NAMES_DIALECTS}
+            -P ${script}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${sources} ${headers} ${script}
     COMMENT "Checking the includes of ${folder}" VERBATIM)
@@ -56,7 +58,7 @@ function(memlint_add_layer folder)
   endif()
 
   # Linking all of the layer alone shows that it calls nothing above it.
-  if(MEMLINT_BUILD_TESTS)
+  if(PROJECT_IS_TOP_LEVEL)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Empty.cpp
          CONTENT "int main() {}\n")
     add_executable(${target}-alone ${PROJECT_BINARY_DIR}/Empty.cpp)
@@ -68,9 +70,33 @@ function(memlint_add_layer folder)
   endif()
 endfunction()
 
-# Has the target fail to build if any layer has a wrong include.
+# Has the target fail to build if any layer has a wrong include or link, or if
+# there is code in a folder that is no layer.
 function(memlint_check_layers target)
   get_property(layers GLOBAL PROPERTY MEMLINT_LAYERS)
-  list(TRANSFORM layers APPEND -includes)
-  add_dependencies(${target} ${layers})
+  foreach(layer IN LISTS layers)
+    add_dependencies(${target} ${layer}-includes)
+    if(TARGET ${layer}-alone)
+      add_dependencies(${target} ${layer}-alone)
+    endif()
+  endforeach()
+
+  set(patterns "")
+  foreach(top IN ITEMS analyses server)
+    foreach(extension IN ITEMS cpp h def)
+      list(APPEND patterns ${PROJECT_SOURCE_DIR}/${top}/*.${extension})
+    endforeach()
+  endforeach()
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       ${patterns})
+  get_property(folders GLOBAL PROPERTY MEMLINT_LAYER_FOLDERS)
+  # The programs' entry points are directly in server/, above every layer.
+  list(APPEND folders server)
+  list(REMOVE_ITEM files analyses/Precompiled.h)
+  foreach(file IN LISTS files)
+    cmake_path(GET file PARENT_PATH folder)
+    if(NOT folder IN_LIST folders)
+      message(SEND_ERROR "${file}: no memlint_add_layer declares ${folder}")
+    endif()
+  endforeach()
 endfunction()
