@@ -1,5 +1,6 @@
 #include "analyses/symbolic/Trace.h"
 
+#include "mlir/IR/SymbolTable.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <mutex>
@@ -44,13 +45,20 @@ std::string toString(const Conditions &conditions, Node node) {
   return toString(conditions, node, 5);
 }
 
+/// Op numbers start again in each unit, and threads interleave the units.
+static std::string nameUnit(Operation *root) {
+  auto name = root->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+  return name ? "@" + name.str() : quote(root);
+}
+
 void traceOp(Machine &machine, Operation *op, Heap::Checkpoint before) {
   if (!traceStream || machine.model.getEffects(op).empty())
     return;
   const Conditions &conditions = machine.conditions;
   Heap &heap = machine.heap;
   std::string text = llvm::formatv(
-      "op {0} {1} on path {2}\n", machine.timeline.getSpan(op).begin, quote(op),
+      "{0}: op {1} {2} on path {3}\n", nameUnit(machine.timeline.getRoot()),
+      machine.timeline.getSpan(op).begin, quote(op),
       toString(conditions, conditions.path));
   for (OpResult result : op->getResults())
     if (isBufferType(result.getType()))

@@ -1,8 +1,9 @@
 // RUN: mlir-memlint check --debug-interpreter %s 2>&1 | FileCheck %s
+// RUN: mlir-memlint check --debug-interpreter %s 2>&1 | FileCheck %s --check-prefix=OTHER
 
-// CHECK: 'memref.alloc' on path 1
+// CHECK: @f: op [[#]] 'memref.alloc' on path 1
 // CHECK-NEXT: result 0 = #[[#OBJECT:]]
-// CHECK: 'memref.dealloc' on path ([[TEST:v[0-9]+]] ?
+// CHECK: @f: op [[#]] 'memref.dealloc' on path ([[TEST:v[0-9]+]] ?
 // CHECK-NEXT: #[[#OBJECT]].freed = ([[TEST]] ?
 // CHECK: #[[#OBJECT]].freed = 1
 func.func @f(%c: i1) {
@@ -12,5 +13,11 @@ func.func @f(%c: i1) {
   } else {
     memref.dealloc %a : memref<4xf32>
   }
+  return
+}
+
+// OTHER: @g: op [[#]] 'memref.alloca' on path 1
+func.func @g() {
+  %a = memref.alloca() : memref<4xf32>
   return
 }
