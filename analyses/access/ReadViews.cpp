@@ -82,9 +82,16 @@ void ModelBuilder::visitAllocation(Operation *op, Role role) {
   if (role != Role::Alloca || memory.kind != Memory::Local)
     return;
   int64_t bytes = memory.elementBytes;
-  for (const Linear &size : memory.sizes)
-    bytes = saturate(__int128(bytes) *
-                     std::max<int64_t>(model.getRange(size).low, 0));
+  SmallVector<int64_t> shape;
+  for (const Linear &size : memory.sizes) {
+    shape.push_back(std::max<int64_t>(model.getRange(size).low, 0));
+    bytes = saturate(__int128(bytes) * shape.back());
+  }
+  // Strides may lay several elements on the same bytes.
+  MemRefType least =
+      MemRefType::Builder(cast<MemRefType>(result.getType())).setShape(shape);
+  if (std::optional<uint64_t> span = getByteSize(least, op))
+    bytes = std::min(bytes, saturate(*span));
   model.stackUses.push_back({current, bytes, false, op});
 }
 
