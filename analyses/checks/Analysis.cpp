@@ -24,10 +24,10 @@ constexpr size_t minOpsForSideJob = 1000;
 
 Analysis::Analysis(Operation *root, SummaryLookup summaries,
                    const Declarations &declarations, NameValue nameValue,
-                   const Shortcuts &shortcuts)
+                   Shortcuts shortcuts)
     : unit(root, summaries, declarations),
       stackBudget(declarations.stackBudget),
-      accessReader(startAccesses(shortcuts)),
+      accessReader(startAccesses(std::move(shortcuts))),
       facts(unit, getCheckers(), std::move(nameValue)),
       arenaEligibility(facts) {}
 
@@ -37,10 +37,8 @@ std::unique_ptr<AccessFacts> Analysis::readAccesses() const {
   return std::make_unique<AccessFacts>(unit, stackBudget);
 }
 
-SideJob Analysis::startAccesses(const Shortcuts &shortcuts) {
-  // The access model has no place for a free.
-  if (shortcuts.earlier && shortcuts.change->extent <= OpChange::Extent::Frees)
-    accesses = std::move(shortcuts.earlier->accesses);
+SideJob Analysis::startAccesses(Shortcuts shortcuts) {
+  accesses = std::move(shortcuts.accesses);
   if (accesses || !shortcuts.hasSpareCore ||
       unit.timeline.getOps().size() < minOpsForSideJob)
     return {};
@@ -56,6 +54,12 @@ const AccessFacts &Analysis::getAccesses() const {
   if (!accesses)
     accesses = readAccesses();
   return *accesses;
+}
+
+std::unique_ptr<AccessFacts> Analysis::takeAccesses(const OpChange &change) {
+  // The access model has no place for a free.
+  return change.extent <= OpChange::Extent::Frees ? std::move(accesses)
+                                                  : nullptr;
 }
 
 bool Analysis::survives(const OpChange &change) const {

@@ -3,6 +3,7 @@
 #ifndef MEMLINT_ANALYSES_CHECKS_ANALYSIS_H
 #define MEMLINT_ANALYSES_CHECKS_ANALYSIS_H
 
+#include "analyses/access/AccessFacts.h"
 #include "analyses/checks/Remark.h"
 #include "analyses/common/SideJob.h"
 #include "analyses/eligibility/ArenaEligibility.h"
@@ -10,17 +11,12 @@
 
 namespace memlint {
 
-class AccessFacts;
-class Analysis;
-
 /// Ways to save time. They have no bearing on the results.
 struct Shortcuts {
   /// Then the accesses are read on another thread, until they are asked for.
   bool hasSpareCore = false;
-  /// An analysis under the same summaries and declarations, of the same root
-  /// before a change. What still holds is taken from it.
-  Analysis *earlier = nullptr;
-  const OpChange *change = nullptr;
+  /// From `takeAccesses`, or null.
+  std::unique_ptr<AccessFacts> accesses;
 };
 
 /// Use one from a single thread at a time. Different ones are independent.
@@ -30,7 +26,7 @@ public:
   /// of the rest.
   Analysis(mlir::Operation *root, SummaryLookup summaries,
            const Declarations &declarations, NameValue nameValue,
-           const Shortcuts &shortcuts = {});
+           Shortcuts shortcuts = {});
   Analysis(const Analysis &) = delete;
   ~Analysis();
 
@@ -44,12 +40,16 @@ public:
   std::vector<Remark>
   runRules(llvm::function_ref<bool(Code)> isWanted = {}) const;
 
+  // These are for a change to the root, under the same summaries.
+
   /// Whether all of it still holds.
   bool survives(const OpChange &change) const;
+  /// Null unless they still hold.
+  std::unique_ptr<AccessFacts> takeAccesses(const OpChange &change);
 
 private:
   std::unique_ptr<AccessFacts> readAccesses() const;
-  SideJob startAccesses(const Shortcuts &shortcuts);
+  SideJob startAccesses(Shortcuts shortcuts);
 
   // These come first, so that the accesses can be read while the facts are.
   const UnitModel unit;

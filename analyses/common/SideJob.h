@@ -18,6 +18,13 @@ public:
   SideJob() = default;
   explicit SideJob(std::function<void()> work)
       : thread(std::optional<unsigned>(parserStackBytes), std::move(work)) {}
+  /// Without a spare core, it does the work at once.
+  SideJob(bool hasSpareCore, const std::function<void()> &work) {
+    if (hasSpareCore)
+      thread = llvm::thread(std::optional<unsigned>(parserStackBytes), work);
+    else
+      work();
+  }
   SideJob(const SideJob &) = delete;
   ~SideJob() { wait(); }
 

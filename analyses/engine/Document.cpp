@@ -39,11 +39,7 @@ void Document::setSettings(Settings newSettings) {
   isStale = true;
 }
 
-void Document::releaseGarbage() {
-  garbage.reset();
-  if (analysis)
-    analysis->releaseGarbage();
-}
+void Document::releaseGarbage() { garbage.reset(); }
 
 FileAnalysis &Document::getCurrent() {
   if (std::exchange(isStale, false)) {
@@ -54,7 +50,7 @@ FileAnalysis &Document::getCurrent() {
         garbage ? std::make_unique<FileAnalysis>(source, *garbage)
                 : std::make_unique<FileAnalysis>(source, settings, environment);
     if (garbage)
-      analysis->inheritIr(*garbage);
+      analysis->inherit(*garbage);
   }
   return *analysis;
 }

@@ -123,6 +123,9 @@ void Assembler::addStub(const Item &item) {
 
 void Assembler::addUnit() {
   result.unitRange.begin = result.text.getText().size();
+  // The braces after it would copy it all again.
+  if (!options.excerpt && layout.items[own.begin]->largeConstants.empty())
+    result.text.reserve(result.unitRange.begin + unit.range.size() + 1024);
   result.isExcerpt = options.excerpt;
   if (options.excerpt)
     result.text.append(*options.excerpt);

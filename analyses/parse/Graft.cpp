@@ -40,7 +40,7 @@ class Grafter {
 public:
   Grafter(Parser::Impl &parser, const SourceFile &file, const Unit &unit,
           const ParseSettings &settings, ParsedUnit::Impl &kept,
-          const ParsedUnit::Impl::Stock &stock)
+          ParsedUnit::Impl::Stock &stock)
       : parser(parser), file(file), unit(unit), settings(settings), kept(kept),
         stock(stock), edited(file.getUnitText(unit)) {}
 
@@ -60,7 +60,7 @@ private:
   const Unit &unit;
   const ParseSettings &settings;
   ParsedUnit::Impl &kept;
-  const ParsedUnit::Impl::Stock &stock;
+  ParsedUnit::Impl::Stock &stock;
   SharedText edited;
   bool isSpoiled = false;
 };
@@ -210,8 +210,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
 
   OpChange opChange = splice.finish();
   merge(change, opChange, *excerpt);
-  kept.stock = stock;
-  kept.stock->hasUnknownTypes |= excerpt->stock->hasUnknownTypes;
+  stock.hasUnknownTypes |= excerpt->stock->hasUnknownTypes;
   return opChange;
 }
 
@@ -222,8 +221,6 @@ std::optional<OpChange> Grafter::run() {
   if (site && !change && !isSpoiled)
     if ((site = Site::find(kept, site->getWiderRange())))
       change = graftAt(*site);
-  if (!change && !isSpoiled)
-    kept.stock = stock;
   return change;
 }
 
@@ -238,10 +235,7 @@ std::optional<OpChange> graftUnit(Parser::Impl &parser, const SourceFile &file,
   for (const std::string &symbol : file.getSymbolUses(unit))
     if (!llvm::binary_search(kept.stock->symbols, symbol))
       return std::nullopt;
-  // It has none while it is half changed.
-  ParsedUnit::Impl::Stock stock = std::move(*kept.stock);
-  kept.stock.reset();
-  return Grafter(parser, file, unit, settings, kept, stock).run();
+  return Grafter(parser, file, unit, settings, kept, *kept.stock).run();
 }
 
 } // namespace memlint

@@ -19,7 +19,7 @@
 
 namespace memlint {
 
-/// Only `Parser::parse` changes one. It keeps its MLIR context alive. Ranges
+/// Only `Parser::graft` changes one. It keeps its MLIR context alive. Ranges
 /// count from the start of `getText()`, so they hold wherever the unit moves in
 /// its file.
 class ParsedUnit {

@@ -66,8 +66,7 @@ bool Parser::isEarlierVersion(const ParsedUnit &parsed, const SourceFile &file,
 }
 
 ParseResult Parser::parse(const SourceFile &file, const Unit &unit,
-                          const ParseSettings &settings,
-                          std::shared_ptr<const ParsedUnit> earlier) {
+                          const ParseSettings &settings) {
   const Layout &layout = file.getLayout();
   ItemSpan span = layout.getItems(unit);
   StringRef start = layout.items[span.begin]->text;
@@ -94,14 +93,30 @@ ParseResult Parser::parse(const SourceFile &file, const Unit &unit,
   ParseObserver *observer = impl->observer;
   if (observer)
     observer->onBegin(unit.key);
-  std::optional<OpChange> change;
-  if (earlier && isEarlierVersion(*earlier, file, unit))
-    change = graftUnit(*impl, file, unit, settings, *earlier->impl);
-  ParseResult result = change ? describeUnit(earlier, *earlier->impl, settings)
-                              : parseUnit(*impl, file, unit, settings);
-  result.change = std::move(change);
+  ParseResult result = parseUnit(*impl, file, unit, settings);
   if (observer)
     observer->onEnd(unit.key);
+  return result;
+}
+
+std::optional<ParseResult>
+Parser::graft(std::shared_ptr<const ParsedUnit> earlier, const SourceFile &file,
+              const Unit &unit, const ParseSettings &settings) {
+  const Layout &layout = file.getLayout();
+  if (getDepth(layout, layout.getItems(unit)) > maxNestingDepth ||
+      isQuarantined(unit.key))
+    return std::nullopt;
+  ParseObserver *observer = impl->observer;
+  if (observer)
+    observer->onBegin(unit.key);
+  ParsedUnit::Impl &kept = *earlier->impl;
+  std::optional<OpChange> change = graftUnit(*impl, file, unit, settings, kept);
+  if (observer)
+    observer->onEnd(unit.key);
+  if (!change)
+    return std::nullopt;
+  ParseResult result = describeUnit(std::move(earlier), kept, settings);
+  result.change = std::move(change);
   return result;
 }
 

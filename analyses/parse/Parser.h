@@ -100,15 +100,18 @@ public:
   /// `unit` is one of `file.getUnits()`. The root's ancestors are the modules
   /// around it. Beside the root stand the symbols that it names, with their
   /// real signatures and placeholder bodies.
-  ///
-  /// `earlier` may be an earlier version under the same settings, which nothing
-  /// else reads any more. The edited statements are then grafted onto it, if
-  /// that gives the same result. If not, it may be spoiled.
   ParseResult parse(const SourceFile &file, const Unit &unit,
-                    const ParseSettings &settings = {},
-                    std::shared_ptr<const ParsedUnit> earlier = nullptr);
+                    const ParseSettings &settings = {});
 
-  /// Whether it is a large function, and is not spoiled.
+  /// Gives what `parse` would, by reading only the statements that differ from
+  /// those of `earlier`, and changing that in place. It must be an earlier
+  /// version under the same settings, which nothing else reads. If that cannot
+  /// be done it gives nothing, and `earlier` is of no more use.
+  std::optional<ParseResult> graft(std::shared_ptr<const ParsedUnit> earlier,
+                                   const SourceFile &file, const Unit &unit,
+                                   const ParseSettings &settings);
+
+  /// Whether it is a large function that was read with no doubt.
   static bool takesGrafts(const ParsedUnit &parsed);
 
   /// Whether it does, and differs from the unit in its body alone.

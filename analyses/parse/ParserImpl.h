@@ -32,8 +32,7 @@ struct Parser::Impl {
 ParseResult parseUnit(Parser::Impl &parser, const SourceFile &file,
                       const Unit &unit, const ParseSettings &settings);
 
-/// Changes `kept` into the unit. If that fails, `kept` is either as it was, or
-/// has no stock and is of no use.
+/// Changes `kept` into the unit. If that fails, `kept` is of no more use.
 std::optional<OpChange> graftUnit(Parser::Impl &parser, const SourceFile &file,
                                   const Unit &unit,
                                   const ParseSettings &settings,

@@ -18,28 +18,28 @@ UnitAnalysis::~UnitAnalysis() = default;
 
 void UnitAnalysis::analyse(SummaryLookup summaries,
                            const Declarations &declarations,
-                           const Shortcuts &shortcuts) {
+                           Shortcuts shortcuts) {
   callees.clear();
   footprint.reset();
   analysis = std::make_unique<Analysis>(
       unit->getRoot(),
       [&](StringRef callee) { return callees[callee] = summaries(callee); },
       declarations, [this](Value value) { return unit->getValueName(value); },
-      shortcuts);
+      std::move(shortcuts));
 }
 
-std::shared_ptr<const void>
-UnitAnalysis::update(const OpChange &change, SummaryLookup summaries,
-                     const Declarations &declarations, bool hasSpareCore) {
+void UnitAnalysis::update(const OpChange &change, SummaryLookup summaries,
+                          const Declarations &declarations, bool hasSpareCore) {
   bool areCalleesSame = llvm::all_of(callees, [&](const auto &callee) {
     return isSameSummary(callee.second, summaries(callee.first()));
   });
   if (areCalleesSame && analysis->survives(change))
-    return nullptr;
-  std::shared_ptr<Analysis> earlier = std::move(analysis);
-  analyse(summaries, declarations,
-          {hasSpareCore, areCalleesSame ? earlier.get() : nullptr, &change});
-  return earlier;
+    return;
+  std::unique_ptr<Analysis> earlier = std::move(analysis);
+  Shortcuts shortcuts{hasSpareCore,
+                      areCalleesSame ? earlier->takeAccesses(change) : nullptr};
+  SideJob freeing(hasSpareCore, [&] { earlier.reset(); });
+  analyse(summaries, declarations, std::move(shortcuts));
 }
 
 const BufferFacts &UnitAnalysis::getFacts() const { return analysis->facts; }

@@ -28,12 +28,9 @@ public:
                const Declarations &declarations, bool hasSpareCore = false);
   ~UnitAnalysis();
 
-  /// Catches up with a change to the unit, under the same declarations. Returns
-  /// what has become garbage.
-  std::shared_ptr<const void> update(const OpChange &change,
-                                     SummaryLookup summaries,
-                                     const Declarations &declarations,
-                                     bool hasSpareCore);
+  /// Catches up with a change to the unit, under the same declarations.
+  void update(const OpChange &change, SummaryLookup summaries,
+              const Declarations &declarations, bool hasSpareCore);
 
   const ParsedUnit &getUnit() const { return *unit; }
   const BufferFacts &getFacts() const;
@@ -67,7 +64,7 @@ public:
 
 private:
   void analyse(SummaryLookup summaries, const Declarations &declarations,
-               const Shortcuts &shortcuts);
+               Shortcuts shortcuts);
 
   std::shared_ptr<const ParsedUnit> unit;
   /// The summaries that the analysis has read.

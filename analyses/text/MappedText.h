@@ -28,6 +28,8 @@ public:
   /// Takes edits as `applyEdits` does. New text stands for what it replaces.
   MappedText withEdits(llvm::ArrayRef<TextEdit> edits) const;
 
+  void reserve(size_t size) { text.reserve(size); }
+
   llvm::StringRef getText() const { return text; }
 
   /// The origin of the byte at `offset`.

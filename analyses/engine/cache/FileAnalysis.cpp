@@ -1,16 +1,10 @@
 #include "analyses/engine/cache/FileAnalysis.h"
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/thread.h"
-
 #include <atomic>
 
 using namespace llvm;
 
 namespace memlint {
-
-/// Less text than this is done before other threads would be of use.
-constexpr size_t minBytesForThreads = 16 << 10;
 
 static uint64_t takeId() {
   static std::atomic<uint64_t> last;
@@ -19,170 +13,6 @@ static uint64_t takeId() {
 
 /// A `DenseMap` keeps the two highest keys for itself.
 static UnitKey getMapKey(UnitKey key) { return key >> 1; }
-
-/// Threads take components in the graph's order. Each parses first and waits
-/// for callees afterwards, so even one long chain of calls uses every core, and
-/// only the units in hand have IR. A wait ends, because callees were taken
-/// earlier by a thread that is still running.
-class FileAnalysis::Run {
-public:
-  Run(FileAnalysis &file, const IsCancelled &isCancelled)
-      : file(file), isCancelled(isCancelled),
-        components(file.graph->getComponents()), summaries(file.records.size()),
-        isDone(file.records.size()) {}
-
-  bool execute() {
-    parseLargestFirst();
-    work(/*isCaller=*/true);
-    for (thread &helper : helpers)
-      helper.join();
-    return !cancelled;
-  }
-
-private:
-  /// A unit of the component in hand, and its IR if it was needed.
-  struct Member {
-    unsigned unit;
-    std::shared_ptr<const ParsedUnit> parsed;
-  };
-
-  void parseLargestFirst();
-  void work(bool isCaller);
-  bool prepareForWork(unsigned unit, bool isCaller);
-  void settle(const CallGraph::Component &component, bool isCaller);
-  bool analyse(Member &member, bool isCaller);
-
-  FileAnalysis &file;
-  const IsCancelled &isCancelled;
-  ArrayRef<CallGraph::Component> components;
-  std::vector<SummaryRef> summaries;
-  std::vector<std::atomic<bool>> isDone;
-  std::atomic<size_t> nextComponent = 0;
-  std::atomic<bool> cancelled = false;
-
-  // The calling thread's own.
-  size_t bytesWorked = 0;
-  std::vector<thread> helpers;
-};
-
-/// A model is one function after all of its weights. It takes far the longest,
-/// so it is begun at once, while other threads see to them.
-void FileAnalysis::Run::parseLargestFirst() {
-  ArrayRef<Unit> units = file.source.getUnits();
-  const Unit *largest =
-      std::ranges::max_element(units, {}, [](const Unit &unit) {
-        return unit.opName.ends_with(".func") ? unit.range.size() : 0;
-      });
-  if (largest == units.end() || !file.environment.hasSpareCore() ||
-      largest->range.size() <
-          std::max<size_t>(minBytesForThreads,
-                           file.source.getText().size() / 2))
-    return;
-  unsigned unit = largest - units.begin();
-  UnitRecord &record = *file.records[unit];
-  std::lock_guard lock(record.mutex);
-  if (!record.isParsed && prepareForWork(unit, /*isCaller=*/true))
-    file.getParsedUnit(unit);
-}
-
-void FileAnalysis::Run::work(bool isCaller) {
-  while (!cancelled) {
-    size_t index = nextComponent++;
-    if (index >= components.size())
-      return;
-    settle(components[index], isCaller);
-    for (unsigned unit : components[index].units) {
-      isDone[unit] = true;
-      isDone[unit].notify_all();
-    }
-  }
-}
-
-/// Comes before any work that the cache cannot spare us. False if cancelled.
-bool FileAnalysis::Run::prepareForWork(unsigned unit, bool isCaller) {
-  if (isCaller && isCancelled && isCancelled())
-    cancelled = true;
-  if (cancelled || !isCaller || bytesWorked >= minBytesForThreads)
-    return !cancelled;
-
-  bytesWorked += file.getUnit(unit).range.size();
-  if (bytesWorked >= minBytesForThreads) {
-    size_t count = std::min<size_t>(file.environment.countThreads() - 1,
-                                    components.size() - nextComponent);
-    while (helpers.size() < count)
-      helpers.emplace_back(std::optional<unsigned>(parserStackBytes),
-                           [this] { work(/*isCaller=*/false); });
-  }
-  return true;
-}
-
-void FileAnalysis::Run::settle(const CallGraph::Component &component,
-                               bool isCaller) {
-  SmallVector<Member, 1> members;
-  for (unsigned unit : component.units) {
-    Member &member = members.emplace_back(Member{unit});
-    UnitRecord &record = *file.records[unit];
-    std::lock_guard lock(record.mutex);
-    if (record.isParsed)
-      continue;
-    if (!prepareForWork(unit, isCaller))
-      return;
-    member.parsed = file.getParsedUnit(unit);
-  }
-
-  SmallDenseSet<unsigned> cycle;
-  if (component.isCycle)
-    cycle.insert_range(component.units);
-  for (unsigned unit : component.units)
-    for (std::optional<unsigned> target : file.graph->getTargets(unit))
-      if (target && !cycle.contains(*target))
-        isDone[*target].wait(false);
-
-  // A callee that was cancelled is done, and yet has no summary.
-  if (cancelled)
-    return;
-  // For a cycle that has not changed, every round comes from the cache.
-  size_t turn = 0;
-  CallGraph::settle(
-      component, summaries, [&](unsigned unit) -> std::optional<SummaryRef> {
-        Member &member = members[turn++ % members.size()];
-        assert(member.unit == unit && "units take turns in order");
-        if (!analyse(member, isCaller))
-          return std::nullopt;
-        return file.results[unit]->summary;
-      });
-}
-
-bool FileAnalysis::Run::analyse(Member &member, bool isCaller) {
-  SmallVector<SummaryRef> inputs;
-  for (std::optional<unsigned> target : file.graph->getTargets(member.unit))
-    inputs.push_back(target ? summaries[*target] : getUnknownSummary());
-
-  UnitRecord &record = *file.records[member.unit];
-  std::lock_guard lock(record.mutex);
-  std::shared_ptr<UnitResult> result = record.findResult(inputs);
-  if (!result && !record.isAnalysable)
-    result = record.addResult(nullptr, inputs, file.settings);
-  if (!result) {
-    if (!member.parsed && !prepareForWork(member.unit, isCaller))
-      return false;
-    if (!member.parsed)
-      member.parsed = file.getParsedUnit(member.unit);
-
-    UnitKey key = file.getUnit(member.unit).key;
-    Watch watch(*file.environment.parser, key);
-    auto analysis = member.parsed
-                        ? file.analyse(member.unit, member.parsed, inputs,
-                                       file.environment.hasSpareCore())
-                        : nullptr;
-    result = record.addResult(analysis.get(), inputs, file.settings);
-    file.keptIr.remember({key, member.parsed, file.records[member.unit],
-                          analysis, result->revision});
-  }
-  result->lastUser = file.id;
-  file.results[member.unit] = std::move(result);
-  return true;
-}
 
 FileAnalysis::FileAnalysis(SourceFile source, Settings settings,
                            Environment environment)
@@ -198,8 +28,16 @@ FileAnalysis::FileAnalysis(SourceFile source, const FileAnalysis &previous)
   keptIr.share(previous.keptIr, [&](UnitKey key) { return hasUnit(key); });
 }
 
-void FileAnalysis::inheritIr(FileAnalysis &previous) {
+void FileAnalysis::inherit(FileAnalysis &previous) {
   keptIr.inherit(previous.keptIr, [&](UnitKey key) { return hasUnit(key); });
+  if (!previous.finished || previous.records.size() != records.size())
+    return;
+  earlierGraph = std::move(previous.graph);
+  earlierResults = std::move(previous.results);
+  for (auto [result, record, earlier] :
+       zip_equal(earlierResults, records, previous.records))
+    if (record != earlier)
+      result = nullptr;
 }
 
 bool FileAnalysis::hasUnit(UnitKey key) const {
@@ -242,15 +80,18 @@ bool FileAnalysis::run(const IsCancelled &isCancelled) {
   if (!graph)
     buildGraph();
   results.resize(records.size());
-  finished = Run(*this, isCancelled).execute();
+  finished = settleAll(isCancelled);
+  if (finished)
+    earlierResults.clear();
   return finished;
 }
 
 void FileAnalysis::prune() {
-  for (const std::shared_ptr<UnitRecord> &record : records)
+  for (auto [record, current] : zip_equal(records, results))
     if (record->results.size() > 1)
-      erase_if(record->results,
-               [&](const auto &result) { return result->lastUser != id; });
+      erase_if(record->results, [&](const auto &result) {
+        return result != current && result->lastUser != id;
+      });
 }
 
 std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
@@ -261,30 +102,29 @@ std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
   auto isDeclared = [&](StringRef op) {
     return settings.declarations.ops.contains(op);
   };
-  KeptIr::Entry earlier = keptIr.takeEarlierVersion(source, getUnit(unit))
-                              .value_or(KeptIr::Entry());
-  ParseResult parsed = environment.parser->parse(
-      source, getUnit(unit),
-      {settings.mlirVersion, isDeclared, environment.hasSpareCore()},
-      earlier.parsed);
-  if (UnitRecord &record = *records[unit]; !record.isParsed)
-    record.recordParse(parsed, settings.declarations, earlier.uses.get());
-
-  KeptIr::Entry entry{key, parsed.unit, records[unit]};
-  if (parsed.change && !earlier.change) {
-    entry.analysis = std::exchange(earlier, {}).analysis;
-    entry.change = std::move(parsed.change);
-  } else if (parsed.change) {
-    earlier = {};
+  ParseSettings reading{settings.mlirVersion, isDeclared,
+                        environment.hasSpareCore()};
+  Parser &parser = *environment.parser;
+  KeptIr::Entry earlier = keptIr.takeEarlierVersion(source, getUnit(unit));
+  std::optional<ParseResult> parsed;
+  if (earlier.parsed)
+    parsed = parser.graft(earlier.parsed, source, getUnit(unit), reading);
+  if (!parsed) {
+    SideJob freeing(reading.hasSpareCore && earlier.parsed,
+                    [&] { earlier = {}; });
+    parsed = parser.parse(source, getUnit(unit), reading);
   }
-  // The text may be too broken for any IR, and yet be mended in a moment.
-  if (earlier.parsed && Parser::takesGrafts(*earlier.parsed) &&
-      !(parsed.unit && Parser::takesGrafts(*parsed.unit)))
-    keptIr.keepEarlierVersion(std::move(earlier));
-  else if (earlier.parsed)
-    keptIr.discard(std::make_shared<KeptIr::Entry>(std::move(earlier)));
+  if (UnitRecord &record = *records[unit]; !record.isParsed)
+    record.recordParse(*parsed, settings.declarations, earlier.uses.get());
+
+  KeptIr::Entry entry{key, parsed->unit, records[unit]};
+  // An analysis can catch up with one change, and not with two.
+  if (earlier.analysis && !earlier.change) {
+    entry.analysis = std::move(earlier.analysis);
+    entry.change = std::move(parsed->change);
+  }
   keptIr.remember(std::move(entry));
-  return parsed.unit;
+  return parsed->unit;
 }
 
 std::shared_ptr<UnitAnalysis>
@@ -298,8 +138,7 @@ FileAnalysis::analyse(unsigned unit, std::shared_ptr<const ParsedUnit> parsed,
     return std::make_shared<UnitAnalysis>(std::move(parsed), lookUp,
                                           settings.declarations, hasSpareCore);
   auto &[analysis, change] = *outdated;
-  keptIr.discard(
-      analysis->update(change, lookUp, settings.declarations, hasSpareCore));
+  analysis->update(change, lookUp, settings.declarations, hasSpareCore);
   return analysis;
 }
 

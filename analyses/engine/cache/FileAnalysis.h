@@ -21,10 +21,9 @@ public:
   /// Shares what `previous` knows of units that have not changed.
   FileAnalysis(SourceFile source, const FileAnalysis &previous);
 
-  /// Takes the IR of the units that have changed since `previous`, to graft
+  /// Takes its results, and the IR of the units that have changed, to graft
   /// their edits onto it. Nothing may read `previous` afterwards.
-  void inheritIr(FileAnalysis &previous);
-  void releaseGarbage() { keptIr.releaseGarbage(); }
+  void inherit(FileAnalysis &previous);
 
   /// Returns false if it was cancelled. It can be called again.
   bool run(const IsCancelled &isCancelled = {});
@@ -61,6 +60,7 @@ private:
 
   void findRecords(const FileAnalysis *previous);
   void buildGraph();
+  bool settleAll(const IsCancelled &isCancelled);
   bool hasUnit(UnitKey key) const;
   std::shared_ptr<UnitAnalysis>
   analyse(unsigned unit, std::shared_ptr<const ParsedUnit> parsed,
@@ -78,6 +78,11 @@ private:
   mutable llvm::BitVector deviceCode;
   std::optional<MlirRelease> release;
   std::vector<std::shared_ptr<UnitResult>> results;
+
+  /// Of the snapshot before, if it had as many units; null where one differs.
+  std::vector<std::shared_ptr<UnitResult>> earlierResults;
+  /// Only its targets may be read.
+  std::optional<CallGraph> earlierGraph;
 
   KeptIr keptIr;
 };

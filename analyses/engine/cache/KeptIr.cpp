@@ -59,8 +59,8 @@ void KeptIr::remember(Entry entry) {
   current.push_back(std::move(entry));
 }
 
-std::optional<KeptIr::Entry> KeptIr::takeEarlierVersion(const SourceFile &file,
-                                                        const Unit &unit) {
+KeptIr::Entry KeptIr::takeEarlierVersion(const SourceFile &file,
+                                         const Unit &unit) {
   std::lock_guard lock(mutex);
   auto found = find_if(earlier, [&](const Entry &entry) {
     return entry.parsed.use_count() == (entry.analysis ? 2 : 1) &&
@@ -68,15 +68,10 @@ std::optional<KeptIr::Entry> KeptIr::takeEarlierVersion(const SourceFile &file,
            Parser::isEarlierVersion(*entry.parsed, file, unit);
   });
   if (found == earlier.end())
-    return std::nullopt;
+    return {};
   Entry entry = std::move(*found);
   earlier.erase(found);
   return entry;
-}
-
-void KeptIr::keepEarlierVersion(Entry entry) {
-  std::lock_guard lock(mutex);
-  earlier.push_back(std::move(entry));
 }
 
 std::optional<std::pair<std::shared_ptr<UnitAnalysis>, OpChange>>
@@ -90,16 +85,6 @@ KeptIr::takeOutdated(const ParsedUnit &parsed) {
       return taken;
     }
   return std::nullopt;
-}
-
-void KeptIr::discard(std::shared_ptr<const void> object) {
-  std::lock_guard lock(mutex);
-  garbage.push_back(std::move(object));
-}
-
-void KeptIr::releaseGarbage() {
-  std::lock_guard lock(mutex);
-  garbage.clear();
 }
 
 } // namespace memlint

@@ -39,25 +39,18 @@ public:
   void remember(Entry entry);
 
   /// Removes one that the unit can be grafted onto, and that no one else holds.
-  std::optional<Entry> takeEarlierVersion(const SourceFile &file,
-                                          const Unit &unit);
-  /// Gives it back, for a later version.
-  void keepEarlierVersion(Entry entry);
+  /// It is empty if there is none.
+  Entry takeEarlierVersion(const SourceFile &file, const Unit &unit);
 
   /// Takes an analysis that has yet to catch up with a change to this IR, if no
   /// other snapshot shares it.
   std::optional<std::pair<std::shared_ptr<UnitAnalysis>, OpChange>>
   takeOutdated(const ParsedUnit &parsed);
 
-  /// Freeing is slow, so it waits for `releaseGarbage`.
-  void discard(std::shared_ptr<const void> object);
-  void releaseGarbage();
-
 private:
   std::mutex mutex;
   /// The newest is last in each.
   std::vector<Entry> current, earlier;
-  std::vector<std::shared_ptr<const void>> garbage;
 };
 
 } // namespace memlint

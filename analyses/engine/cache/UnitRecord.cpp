@@ -3,6 +3,7 @@
 #include "analyses/checks/Rules.h"
 #include "analyses/engine/cache/Budget.h"
 #include "analyses/engine/cache/IntendedLeaks.h"
+#include "analyses/symbolic/BufferFacts.h"
 
 #include <atomic>
 
@@ -19,6 +20,10 @@ UnitRecord::UnitRecord(const SourceFile &source, const Unit &unit)
   mentions = source.getSymbolUses(unit);
   sort(mentions);
   mentions.erase(unique(mentions), mentions.end());
+  namesOnlyBuffers = all_of(mentions, [&](StringRef name) {
+    std::optional<Definition> found = source.lookupSymbol(unit.scope, name);
+    return found && found->unit->opName == "memref.global";
+  });
 }
 
 static bool touchesBuffer(const ParsedUnit &unit, Operation *op) {
@@ -74,7 +79,9 @@ void UnitRecord::recordParse(ParseResult &parsed,
     return;
 
   bool keepsCalls = earlier && parsed.change && !parsed.change->mayChangeCalls;
-  read(unit->getRoot(), /*mayNameSymbols=*/!keepsCalls && !mentions.empty());
+  bool hasNoCalls = mentions.empty() || (namesOnlyBuffers && findings.empty() &&
+                                         parsed.unknownDialects.empty());
+  read(unit->getRoot(), /*mayNameSymbols=*/!keepsCalls && !hasNoCalls);
   if (keepsCalls)
     calls = earlier->calls;
   if (hasDirectives) {
@@ -84,14 +91,15 @@ void UnitRecord::recordParse(ParseResult &parsed,
   }
 }
 
-std::shared_ptr<UnitResult>
-UnitRecord::findResult(ArrayRef<SummaryRef> inputs) {
+std::shared_ptr<UnitResult> UnitRecord::findResult(ArrayRef<SummaryRef> inputs,
+                                                   bool isForCallers) {
   auto isSame = [](const SummaryRef &lhs, const SummaryRef &rhs) {
     return lhs == rhs || isSameSummary(lhs, rhs);
   };
   for (const std::shared_ptr<UnitResult> &result : results)
-    if (!isAnalysable || std::equal(inputs.begin(), inputs.end(),
-                                    result->inputs.begin(), isSame))
+    if (!isAnalysable || ((result->isForCallers || !isForCallers) &&
+                          std::equal(inputs.begin(), inputs.end(),
+                                     result->inputs.begin(), isSame)))
       return result;
   return nullptr;
 }
@@ -106,6 +114,7 @@ SummaryRef UnitRecord::findInput(ArrayRef<SummaryRef> inputs,
 
 std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
                                                   ArrayRef<SummaryRef> inputs,
+                                                  bool isForCallers,
                                                   const Settings &settings) {
   static std::atomic<uint64_t> lastRevision;
   UnitResult &result = *results.emplace_back(std::make_shared<UnitResult>());
@@ -114,9 +123,11 @@ std::shared_ptr<UnitResult> UnitRecord::addResult(const UnitAnalysis *analysis,
   // This needs no accesses, which another thread may still be reading.
   if (analysis)
     recordMemory(*analysis, settings, result);
-  result.summary = analysis && none_of(findings, isSyntaxError)
-                       ? analysis->getSummary()
-                       : getUnknownSummary();
+  result.isForCallers = isForCallers;
+  result.summary = !analysis || any_of(findings, isSyntaxError)
+                       ? getUnknownSummary()
+                   : isForCallers ? analysis->getSummary()
+                                  : analysis->getFacts().getSummary();
   if (analysis) {
     // A finding that is off must not keep a suppression comment in use.
     result.findings = analysis->getFindings([&](Code code) {

@@ -37,6 +37,8 @@ struct UnitResult {
   /// What callers are told: null for a declaration, and the unknown summary for
   /// anything else that is not a readable function.
   SummaryRef summary;
+  /// If not, nothing named the unit, and the summary lacks its accesses.
+  bool isForCallers = false;
   Triggers triggers;
   /// For each op at which a fault is possible but not proved.
   std::vector<Code> doubts;
@@ -66,7 +68,8 @@ struct UnitRecord : SymbolUses {
                    const SymbolUses *earlier);
 
   /// The result for these summaries, or null.
-  std::shared_ptr<UnitResult> findResult(llvm::ArrayRef<SummaryRef> inputs);
+  std::shared_ptr<UnitResult> findResult(llvm::ArrayRef<SummaryRef> inputs,
+                                         bool isForCallers);
 
   /// The one of `inputs` that is for this callee.
   SummaryRef findInput(llvm::ArrayRef<SummaryRef> inputs,
@@ -75,6 +78,7 @@ struct UnitRecord : SymbolUses {
   /// `analysis` is null for a unit that cannot be analysed.
   std::shared_ptr<UnitResult> addResult(const UnitAnalysis *analysis,
                                         llvm::ArrayRef<SummaryRef> inputs,
+                                        bool isForCallers,
                                         const Settings &settings);
 
   /// Guards what follows while several threads are at work.
@@ -84,6 +88,7 @@ struct UnitRecord : SymbolUses {
   bool isAnalysable;
   bool exceedsLimit = false;
   bool hasDirectives = false;
+  bool namesOnlyBuffers = true;
   std::vector<Finding> findings;
   /// Those with an op that touches a buffer, and that is not declared.
   std::vector<UnknownDialect> unknownDialects;
