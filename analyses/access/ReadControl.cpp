@@ -360,14 +360,16 @@ void ModelBuilder::visitFor(Operation *op) {
   openLoop(op, Scope::Sequential, op->getRegion(0).getArgument(0), lower, upper,
            step);
   // A carried value that rises by a constant is a counter too.
-  auto loop = cast<LoopLikeOpInterface>(op);
-  if (unsigned counter = model.scopes[current].counter; counter != none)
+  if (unsigned counter = model.scopes[current].counter;
+      counter != none && op->getNumResults() != 0) {
+    auto loop = cast<LoopLikeOpInterface>(op);
     for (auto [carried, first, next] :
          llvm::zip(loop.getRegionIterArgs(), loop.getInits(),
                    loop.getYieldedValues()))
       if (std::optional<int64_t> increment = getIncrement(carried, next))
         indices.bind(carried,
                      indices.read(first) + Linear::of(counter) * *increment);
+  }
   walk(op->getRegion(0));
 }
 

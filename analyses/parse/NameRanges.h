@@ -35,6 +35,9 @@ struct NameRanges {
   /// Where the statements and labels that lie within the range start.
   syntax::KnownStarts getStarts(TextRange within) const;
 
+  /// Whether a tree that was built without MLIR's help has guessed those.
+  bool agreesWith(const syntax::Tree &guess) const;
+
   /// By offset, the op whose statement starts there. Null unless there is
   /// exactly one.
   using OpsByBegin = llvm::SmallDenseMap<Offset, mlir::Operation *, 16>;

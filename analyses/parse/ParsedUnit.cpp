@@ -4,16 +4,16 @@
 #include "analyses/parse/RawUnit.h"
 #include "analyses/syntax/Lexer.h"
 
-#include "llvm/ADT/BitVector.h"
-
 using namespace mlir;
 
 namespace memlint {
 
-ParsedUnit::Impl::Impl(RawUnit &raw, Operation *root, bool isVerified)
+ParsedUnit::Impl::Impl(RawUnit &raw, Operation *root, bool isVerified,
+                       NameRanges names, std::unique_ptr<syntax::Tree> tree)
     : context(raw.context), text(raw.text), module(std::move(raw.module)),
-      root(root), isVerified(isVerified), names(raw),
-      origins(std::move(raw.origins)), opaqueOps(std::move(raw.opaqueOps)) {}
+      root(root), isVerified(isVerified), names(std::move(names)),
+      origins(std::move(raw.origins)), opaqueOps(std::move(raw.opaqueOps)),
+      tree(std::move(tree)) {}
 
 // MLIR's record of where an op ends is off by a token or more when a dialect's
 // type or attribute comes last. Its starts are right, and the tree does the
@@ -25,23 +25,6 @@ syntax::Tree &ParsedUnit::Impl::getTree() const {
           text.text, names.getStarts({0, Offset(text.text.size())}));
   });
   return *tree;
-}
-
-void ParsedUnit::Impl::offerTree(std::unique_ptr<syntax::Tree> guess) {
-  llvm::BitVector starts(text.text.size() + 1), known = starts;
-  guess->walk([&](const syntax::Statement &statement, const auto *) {
-    starts.set(statement.range.begin);
-    for (const syntax::Region &region : statement.regions)
-      for (const syntax::Block &block : region.blocks)
-        if (block.label.size() != 0)
-          starts.set(block.label.begin);
-  });
-  for (const auto &[op, name] : names.ops)
-    known.set(name.begin);
-  for (const auto &[block, label] : names.labels)
-    known.set(label.begin);
-  if (starts == known)
-    tree = std::move(guess);
 }
 
 template <typename Map>

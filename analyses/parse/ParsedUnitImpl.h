@@ -21,8 +21,9 @@ struct ParsedUnit::Impl {
     bool hasUnknownTypes = false;
   };
 
-  /// Takes the IR.
-  Impl(RawUnit &raw, mlir::Operation *root, bool isVerified);
+  /// Takes the IR. `tree` may be null.
+  Impl(RawUnit &raw, mlir::Operation *root, bool isVerified, NameRanges names,
+       std::unique_ptr<syntax::Tree> tree);
 
   std::string getValueName(mlir::Value value) const {
     return names.getName(value, text.text);
@@ -30,8 +31,6 @@ struct ParsedUnit::Impl {
 
   /// It is built on first use.
   syntax::Tree &getTree() const;
-  /// Takes a tree that was built without MLIR's help, if it has guessed right.
-  void offerTree(std::unique_ptr<syntax::Tree> guess);
 
   /// First, so that it outlives the IR.
   std::shared_ptr<mlir::MLIRContext> context;

@@ -126,6 +126,15 @@ private:
   std::unique_ptr<Attempt> attempt;
   /// The unit's large constants that are in the assembly.
   std::vector<uint64_t> newConstants;
+
+  // MLIR's parser leaves a second core idle, which builds these.
+  std::optional<NameRanges> names;
+  std::unique_ptr<syntax::Tree> guess;
+  bool isGuessRight = false;
+  SideJob guesser = usesTwoCores() ? SideJob([this] {
+    guess = std::make_unique<syntax::Tree>(text.text);
+  })
+                                   : SideJob();
 };
 
 void UnitParser::build() {
@@ -264,7 +273,8 @@ void UnitParser::keep(RawUnit &parsed, ArrayRef<Operation *> ops,
                       const Verdict &verdict) {
   result = std::make_unique<ParsedUnit::Impl>(
       parsed, ops.size() == 1 ? ops.front() : wrapInModule(ops),
-      verdict.errors.empty());
+      verdict.errors.empty(), names ? std::move(*names) : NameRanges(parsed),
+      isGuessRight ? std::move(guess) : nullptr);
   result->unknownDialects = attempt->recovery.extensions;
   if (!excerpt)
     result->unknownDialects = findUnknownDialects(*result, parser.contexts);
@@ -377,7 +387,14 @@ bool UnitParser::handleParsedOps(Reading &reading) {
   findOwnOps(parsed, *parsed.module, ops);
   if (ops.empty())
     return false;
+  names.reset();
+  SideJob namer = usesTwoCores() ? SideJob([&] {
+    guesser.wait();
+    isGuessRight = names.emplace(parsed).agreesWith(*guess);
+  })
+                                 : SideJob();
   std::optional<Verdict> judged = verify(parsed, ops);
+  namer.wait();
   if (!judged)
     return false;
   const Verdict &verdict = *judged;
@@ -405,12 +422,6 @@ bool UnitParser::handleParsedOps(Reading &reading) {
 }
 
 void UnitParser::run() {
-  // MLIR's parser leaves the other core idle.
-  std::unique_ptr<syntax::Tree> guess;
-  SideJob guesser =
-      usesTwoCores()
-          ? SideJob([&] { guess = std::make_unique<syntax::Tree>(text.text); })
-          : SideJob();
   build();
   size_t rounds = std::clamp(maxRereadBytes /
                                  (attempt->assembly->text.getText().size() + 1),
@@ -429,10 +440,7 @@ void UnitParser::run() {
   llvm::stable_sort(findings, [](const Finding &lhs, const Finding &rhs) {
     return lhs.range.begin < rhs.range.begin;
   });
-  guesser.wait();
   if (result) {
-    if (guess)
-      result->offerTree(std::move(guess));
     result->findings = std::move(findings);
     result->sightings = std::move(sightings);
   }

@@ -6,6 +6,7 @@
 #include "analyses/symbolic/Containers.h"
 #include "analyses/symbolic/Deallocs.h"
 #include "analyses/symbolic/Trace.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -13,20 +14,54 @@ using namespace mlir;
 namespace memlint {
 namespace symbolic {
 
+static bool surelyRuns(Operation *loop) {
+  LoopRange range = getLoopRange(loop);
+  auto getConstant = [](const LoopRange::Bound &bound) {
+    return !bound.map ? getConstantIntValue(bound.operands[0])
+           : bound.map.isSingleConstant()
+               ? std::optional(bound.map.getSingleConstantResult())
+               : std::nullopt;
+  };
+  std::optional<int64_t> lower = getConstant(range.lower);
+  return lower >= 0 && lower < getConstant(range.upper);
+}
+
+static bool isPlain(const EffectModel &model, Operation *op,
+                    ArrayRef<Effect> effects) {
+  if (op->getNumRegions() != 0)
+    return effects.empty() && op->getNumResults() == 0 &&
+           getRegionKind(op) == RegionKind::For && surelyRuns(op);
+  return op->isRegistered() && llvm::all_of(effects, [&](const Effect &effect) {
+           return (effect.kind == Effect::Read ||
+                   effect.kind == Effect::Write) &&
+                  !model.hasTables() && !model.getContainer(effect.value);
+         });
+}
+
 Interpreter::Interpreter(Machine &machine)
     : machine(machine), conditions(machine.conditions), heap(machine.heap),
       values(machine.values), timeline(machine.timeline), model(machine.model),
-      effectCounts{0} {
+      effectCounts{0}, intricateCounts{0} {
   ArrayRef<Actor> actors = model.getActors();
   effectCounts.reserve(timeline.getOps().size() + 1);
   for (Operation *op : timeline.getOps()) {
     bool isActor = !actors.empty() && actors.front().op == op;
+    bool isSpecial =
+        isCall(op) || model.isDeadEnd(op) || isDeviceOp(op) ||
+        hasRole(op, Role::Assert, Role::Task, Role::Wait, Role::AddToGroup);
+    effectCounts.push_back(effectCounts.back() + (isActor || isSpecial));
+    intricateCounts.push_back(
+        intricateCounts.back() +
+        (isSpecial ||
+         !isPlain(model, op,
+                  isActor ? actors.front().effects : ArrayRef<Effect>())));
     actors = actors.drop_front(isActor);
-    effectCounts.push_back(
-        effectCounts.back() +
-        (isActor || isCall(op) || model.isDeadEnd(op) || isDeviceOp(op) ||
-         hasRole(op, Role::Assert, Role::Task, Role::Wait, Role::AddToGroup)));
   }
+}
+
+bool Interpreter::isPlainNest(Operation *op) const {
+  Span span = timeline.getSpan(op);
+  return intricateCounts[span.end + 1] == intricateCounts[span.begin];
 }
 
 bool Interpreter::hasEffects(Operation *op) const {

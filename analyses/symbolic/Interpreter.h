@@ -52,6 +52,8 @@ private:
 
   /// Whether anything in the op, or under it, can matter to a buffer.
   bool hasEffects(mlir::Operation *op) const;
+  /// Whether it is loops that surely run, around ops that only touch elements.
+  bool isPlainNest(mlir::Operation *op) const;
 
   Machine &machine;
   Conditions &conditions;
@@ -59,8 +61,8 @@ private:
   Values &values;
   const Timeline &timeline;
   const EffectModel &model;
-  /// By time: how many earlier ops have effects.
-  std::vector<unsigned> effectCounts;
+  /// By time: how many earlier ops have effects, and how many are not plain.
+  std::vector<unsigned> effectCounts, intricateCounts;
 };
 
 } // namespace memlint::symbolic

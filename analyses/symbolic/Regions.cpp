@@ -160,6 +160,14 @@ static bool hasComputedBounds(Operation *loop) {
 void Interpreter::runFor(Operation *op) {
   Counter counter(machine, op);
   Region &body = op->getRegion(0);
+  // One pass stands for all, and leaves nothing to undo or to widen.
+  if (machine.nest && machine.care == Care::Full && isPlainNest(op)) {
+    llvm::SaveAndRestore assumptions(conditions.assumptions);
+    Value variable = body.getArgument(0);
+    values.bind(variable, counter.getAnyValue(variable, {Pass::Onward, 0}));
+    runOps(body.front());
+    return;
+  }
   auto runsMoreThan = [&](unsigned iterations) {
     Condition inRange = counter.isInRange(counter.getValue(iterations));
     Condition runs =

@@ -34,6 +34,11 @@ struct Result {
 /// An op, an alias definition, a `{-# ... #-}`, or tokens that are none of
 /// them.
 struct Statement {
+  Statement() = default;
+  /// Or a vector that grows would copy each, with all that is nested in it.
+  Statement(Statement &&) noexcept = default;
+  Statement &operator=(Statement &&) noexcept = default;
+
   TextRange range;
   /// The token after the results. It is empty if it is missing, or is a value.
   TextRange name;

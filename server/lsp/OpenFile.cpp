@@ -2,6 +2,8 @@
 
 #include "server/lsp/protocol/Params.h"
 
+#include "analyses/text/TextChange.h"
+
 using namespace llvm;
 
 namespace memlint::lsp {
@@ -9,16 +11,8 @@ namespace memlint::lsp {
 /// The smallest single edit, so that an editor that always sends the whole text
 /// still has only one function checked again.
 static TextEdit findDifference(StringRef before, StringRef after) {
-  size_t prefix =
-      std::ranges::mismatch(before, after).in1 - std::ranges::begin(before);
-  before = before.drop_front(prefix);
-  after = after.drop_front(prefix);
-  size_t suffix = std::mismatch(before.rbegin(), before.rend(), after.rbegin(),
-                                after.rend())
-                      .first -
-                  before.rbegin();
-  return {{Offset(prefix), Offset(prefix + before.size() - suffix)},
-          after.drop_back(suffix).str()};
+  TextChange change = TextChange::between(before, after);
+  return {change.replaced, change.getReplacement().slice(after).str()};
 }
 
 Expected<TextEdit> OpenFile::readChange(const json::Value &value,
