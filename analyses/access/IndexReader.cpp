@@ -113,6 +113,8 @@ Point IndexReader::read(AffineMap map, ValueRange operands) {
 }
 
 Linear IndexReader::readMinimum(AffineMap map, ValueRange operands) {
+  if (!map && operands.size() == 1)
+    return read(operands[0]);
   Point values = read(map, operands);
   if (values.empty())
     return infinity;
@@ -122,6 +124,8 @@ Linear IndexReader::readMinimum(AffineMap map, ValueRange operands) {
 }
 
 Linear IndexReader::readMaximum(AffineMap map, ValueRange operands) {
+  if (!map && operands.size() == 1)
+    return read(operands[0]);
   Point values = read(map, operands);
   if (values.empty())
     return infinity;

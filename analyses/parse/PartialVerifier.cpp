@@ -4,6 +4,7 @@
 #include "analyses/ops/Ops.h"
 #include "analyses/parse/Contexts.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -29,17 +30,22 @@ static bool isPlainFunction(Operation *op) {
   return op->getName().getStringRef() == "func.func";
 }
 
-bool verifyOnTwoCores(Operation *root) {
-  if (!isPlainFunction(root) || root->getNumRegions() != 1 ||
-      !root->getRegion(0).hasOneBlock())
-    return false;
+static bool usesSymbol(Operation *op) {
+  return isa<SymbolUserOpInterface>(op) ||
+         llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
+           return isa<SymbolUserAttrInterface>(attribute.getValue());
+         });
+}
+
+std::optional<SmallVector<Operation *>> verifyOnTwoCores(Operation *root) {
+  DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+  if (!isPlainFunction(root) ||
+      failed(root->getName().verifyInvariants(root)) ||
+      !root->getRegion(0).hasOneBlock() || usesSymbol(root))
+    return std::nullopt;
   Block &body = root->getRegion(0).front();
-  {
-    DiagnosticCapture ignoreErrors([](Diagnostic &) {});
-    if (failed(root->getName().verifyInvariants(root)) ||
-        !isProperlyEnded(body))
-      return false;
-  }
+  if (!isProperlyEnded(body))
+    return std::nullopt;
   // Dominance would do this on demand, on either thread.
   body.recomputeOpOrder();
   SmallVector<Operation *> ops{root};
@@ -49,19 +55,26 @@ bool verifyOnTwoCores(Operation *root) {
   std::atomic<size_t> next = 0;
   std::atomic<bool> isSound = true;
   auto work = [&] {
-    DiagnosticCapture ignoreErrors([](Diagnostic &) {});
+    DiagnosticCapture ignoreOwnErrors([](Diagnostic &) {});
     for (size_t first;
          isSound && (first = next.fetch_add(opsAtOnce)) < ops.size();)
-      for (Operation *op :
-           ArrayRef(ops).drop_front(first).take_front(opsAtOnce))
+      for (Operation *&op :
+           MutableArrayRef(ops).drop_front(first).take_front(opsAtOnce)) {
         if (op->hasSuccessors() ||
             failed(verify(op, /*verifyRecursively=*/op != root)))
           isSound = false;
+        bool isUser = false;
+        if (op != root)
+          op->walk([&](Operation *inner) { isUser |= usesSymbol(inner); });
+        if (!isUser)
+          op = nullptr;
+      }
   };
   SideJob helper(work);
   work();
   helper.wait();
-  return isSound;
+  llvm::erase(ops, nullptr);
+  return isSound ? std::optional(std::move(ops)) : std::nullopt;
 }
 
 static bool areOperandsDefined(ArrayRef<Operation *> ops) {

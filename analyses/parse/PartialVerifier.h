@@ -9,8 +9,10 @@ namespace memlint {
 
 // None of these reports an error.
 
-/// False also if the op is not a function that can be shared out.
-bool verifyOnTwoCores(mlir::Operation *root);
+/// Gives the ops of the body in which symbol uses remain to be checked. Nothing
+/// if there is an error, or the op is not a function that can be shared out.
+std::optional<llvm::SmallVector<mlir::Operation *>>
+verifyOnTwoCores(mlir::Operation *root);
 
 // Here `ops` are new in `block`, somewhere below `root`.
 

@@ -76,6 +76,10 @@ public:
                                      ArrayRef<Operation *> ops);
 
 private:
+  bool passAll(ArrayRef<Operation *> ops,
+               bool (UnitVerifier::*step)(Operation *)) {
+    return llvm::all_of(ops, [&](Operation *op) { return (this->*step)(op); });
+  }
   bool verifyStructure(Operation *root);
   bool verifyLeniently(Operation *op);
   bool forgive(Operation *op);
@@ -200,8 +204,7 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
 }
 
 bool UnitVerifier::verifyStructure(Operation *root) {
-  if ((surroundings.usesTwoCores && verifyOnTwoCores(root)) ||
-      succeeded(verify(root)))
+  if (succeeded(verify(root)))
     return true;
   Operation *whole = spliceRoot ? spliceRoot : root;
   hasUnknownOps = holdsUnknown(whole) || hasUnknownAncestor(whole);
@@ -263,13 +266,14 @@ bool UnitVerifier::verifyModuleAttributes(Operation *root) {
 }
 
 Verdict UnitVerifier::run(ArrayRef<Operation *> ops) {
-  auto all = [&](bool (UnitVerifier::*step)(Operation *)) {
-    return llvm::all_of(ops, [&](Operation *op) { return (this->*step)(op); });
-  };
-  bool isSound = all(&UnitVerifier::verifyStructure);
+  std::optional<SmallVector<Operation *>> symbolUsers;
+  if (surroundings.usesTwoCores && ops.size() == 1)
+    symbolUsers = verifyOnTwoCores(ops.front());
+  bool isSound = symbolUsers || passAll(ops, &UnitVerifier::verifyStructure);
   if (isSound && countUnsound() == 0 && surroundings.survey.hasSymbols)
-    isSound = all(&UnitVerifier::verifySymbolUses) &&
-              all(&UnitVerifier::verifyModuleAttributes);
+    isSound = passAll(symbolUsers ? ArrayRef(*symbolUsers) : ops,
+                      &UnitVerifier::verifySymbolUses) &&
+              passAll(ops, &UnitVerifier::verifyModuleAttributes);
   if (!isSound && verdict.errors.empty())
     verdict.errors.push_back({{unit.findName(ops[0]), "failed to verify"}});
   if (!setAside.empty())
@@ -281,15 +285,12 @@ Verdict UnitVerifier::run(ArrayRef<Operation *> ops) {
 std::optional<Verdict> UnitVerifier::runOnSplice(Operation *root, Block &block,
                                                  ArrayRef<Operation *> ops) {
   spliceRoot = root;
-  auto all = [&](bool (UnitVerifier::*step)(Operation *)) {
-    return llvm::all_of(ops, [&](Operation *op) { return (this->*step)(op); });
-  };
   if (!verifyBefore(root, block, ops))
     return std::nullopt;
-  bool isSound = all(&UnitVerifier::verifyStructure);
+  bool isSound = passAll(ops, &UnitVerifier::verifyStructure);
   if (isSound && !verifyAfter(root, block, ops))
     return std::nullopt;
-  isSound = isSound && all(&UnitVerifier::verifySymbolUses);
+  isSound = isSound && passAll(ops, &UnitVerifier::verifySymbolUses);
   if (forgivenCount != 0 || (isSound && !verifyModuleAttributes(root)))
     return std::nullopt;
   auto isPlaced = [](const RawError::Message &message) {

@@ -18,6 +18,7 @@ enum CharacterClass : uint8_t {
   WordPart = 4,
   SuffixPart = 8,
   CommentPart = 16,
+  Plain = 32,
 };
 
 constexpr auto characterClasses = [] {
@@ -26,10 +27,14 @@ constexpr auto characterClasses = [] {
     bool isDigit = c >= '0' && c <= '9';
     bool isLetter = ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_';
     bool isWordPart = isDigit || isLetter || c == '$' || c == '.';
-    classes[c] = (isDigit ? Digit : 0) | (isLetter ? WordStart : 0) |
-                 (isWordPart ? WordPart : 0) |
-                 (isWordPart || c == '-' ? SuffixPart : 0) |
-                 (c != '\n' && c != '\r' ? CommentPart : 0);
+    classes[c] =
+        (isDigit ? Digit : 0) | (isLetter ? WordStart : 0) |
+        (isWordPart ? WordPart : 0) |
+        (isWordPart || c == '-' ? SuffixPart : 0) |
+        (c != '\n' && c != '\r' ? CommentPart : 0) |
+        (isWordPart || c == ' ' || c == '%' || c == ',' || c == ':' || c == '='
+             ? Plain
+             : 0);
   }
   return classes;
 }();
@@ -62,6 +67,13 @@ void Lexer::skipClass(unsigned characterClass) {
        end < size && isIn(data[end], characterClass);)
     ++end;
   position = end;
+}
+
+void Lexer::skipPlainTokens() {
+  Offset begin = position;
+  skipClass(Plain);
+  size_t blank = text.slice(begin, position).rtrim(' ').rfind(' ');
+  position = begin + (blank == llvm::StringRef::npos ? 0 : blank);
 }
 
 // Constants make strings of many megabytes, so this searches with memchr.

@@ -75,6 +75,10 @@ public:
   Token next();
   Token peek() const { return Lexer(*this).next(); }
 
+  /// Skips words, numbers, values and separators on this line, but for the last
+  /// run of them before anything else.
+  void skipPlainTokens();
+
   /// Whether `<` follows the last token directly.
   bool isAtAngle() const {
     return position < text.size() && text[position] == '<';

@@ -294,6 +294,9 @@ void ItemScanner::scanUntilEnd() {
     }
     recordNames();
     recordStructure();
+    // Most of a body tells the item nothing.
+    if (isInBody && item.mentionsValues && brackets.countBraces() != 0)
+      lexer.skipPlainTokens();
     advance();
   }
 }

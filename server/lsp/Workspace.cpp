@@ -94,7 +94,7 @@ private:
     // The results for the functions that are the same are kept.
     if (auto known = files.find(id); known != files.end())
       return known->second->document.setSource(SourceFile(std::move(text)));
-    if (files.empty() && !getenv("NOPF"))
+    if (files.empty())
       prefaulter = prefaultFor(text.size());
     Settings settings;
     applyOverrides(settings);
