@@ -13,9 +13,6 @@ using namespace mlir;
 namespace memlint {
 namespace {
 
-/// A context is replaced after this much text, which bounds its attributes.
-constexpr size_t bytesPerContext = 8 << 20;
-
 thread_local DiagnosticCapture *innermostCapture = nullptr;
 
 /// MLIR locks a context only if it has a thread pool. Our callers bring their
@@ -100,6 +97,11 @@ bool isLoadedDialect(MLIRContext &context, StringRef name) {
   return dialect && dialect->getTypeID() != TypeID::get<StandInDialect>();
 }
 
+void allowThreads(MLIRContext &context) {
+  static CallingThreadPool pool;
+  context.setThreadPool(pool);
+}
+
 DiagnosticCapture::DiagnosticCapture(std::function<void(Diagnostic &)> handler)
     : handler(std::move(handler)),
       outer(std::exchange(innermostCapture, this)) {}
@@ -153,7 +155,6 @@ void Contexts::load(MLIRContext &context, StringRef dialect) const {
 
 std::shared_ptr<MLIRContext>
 Contexts::create(ArrayRef<StringRef> dialects) const {
-  static CallingThreadPool pool;
   auto context =
       std::make_shared<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->allowUnregisteredDialects();
@@ -168,7 +169,6 @@ Contexts::create(ArrayRef<StringRef> dialects) const {
     context->getOrLoadDialect(dialect);
   for (StringRef dialect : dialects)
     load(*context, dialect);
-  context->setThreadPool(pool);
   return context;
 }
 
@@ -201,6 +201,7 @@ std::shared_ptr<MLIRContext> Contexts::share(ArrayRef<StringRef> dialects,
       current->getOrLoadDialect(dialect);
   } else {
     current = create(llvm::to_vector(requestedDialects.keys()));
+    allowThreads(*current);
   }
   return current;
 }

@@ -49,6 +49,12 @@ private:
 /// Whether the real dialect is loaded, as it may be because another needs it.
 bool isLoadedDialect(mlir::MLIRContext &context, llvm::StringRef name);
 
+/// Has MLIR lock a context from `Contexts::create`.
+void allowThreads(mlir::MLIRContext &context);
+
+/// A context is replaced after this much text, which bounds its attributes.
+constexpr size_t bytesPerContext = 8 << 20;
+
 class Contexts {
 public:
   explicit Contexts(const mlir::DialectRegistry &dialects);
@@ -64,6 +70,7 @@ public:
   std::shared_ptr<mlir::MLIRContext>
   share(llvm::ArrayRef<llvm::StringRef> dialects, size_t bytes);
 
+  /// It is for one thread only.
   std::shared_ptr<mlir::MLIRContext>
   create(llvm::ArrayRef<llvm::StringRef> dialects = {}) const;
 

@@ -17,6 +17,9 @@ namespace memlint {
 /// A smaller unit is read whole in about the time that a graft takes.
 constexpr Offset minBytesForGrafts = 16 << 10;
 
+/// What even the shortest excerpt may leave in a context, as bytes of text.
+constexpr size_t minGraftCost = 2 << 10;
+
 /// From this many errors on, recovery looks at the whole unit.
 constexpr size_t maxErrors = 2;
 
@@ -172,7 +175,9 @@ void Grafter::merge(TextChange change, const OpChange &opChange,
 }
 
 std::optional<OpChange> Grafter::graftAt(const Site &site) {
+  stock.graftedBytes += site.gap.size() + minGraftCost;
   if (site.gap.size() > kept.text.text.size() / 2 ||
+      stock.graftedBytes > bytesPerContext ||
       llvm::any_of(site.getOps(),
                    [](Operation &op) { return op.getNumSuccessors() != 0; }))
     return std::nullopt;
@@ -185,7 +190,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
 
   Splice splice(kept, site, *boundary, edited);
   auto verify = [&](RawUnit &excerpt, const Surroundings &surroundings) {
-    return excerpt.context == kept.context && splice.take(excerpt)
+    return splice.take(excerpt)
                ? verifySpliced(excerpt, kept.root, *site.levels.back().ops,
                                splice.getNewOps(), surroundings)
                : std::nullopt;
@@ -195,6 +200,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
   request.respells = llvm::any_of(kept.sightings, [&](const Sighting &each) {
     return !site.gap.contains(each.name);
   });
+  request.context = kept.context;
   request.verify = verify;
   std::unique_ptr<ParsedUnit::Impl> excerpt =
       parseExcerpt(parser, file, unit, settings, request);

@@ -2,8 +2,6 @@
 
 #include "analyses/parse/RawUnit.h"
 
-#include "llvm/ADT/BitVector.h"
-
 using namespace mlir;
 
 namespace memlint {
@@ -56,22 +54,6 @@ syntax::KnownStarts NameRanges::getStarts(TextRange within) const {
     add(label.begin);
   llvm::sort(starts.offsets);
   return starts;
-}
-
-bool NameRanges::agreesWith(const syntax::Tree &guess) const {
-  llvm::BitVector starts(guess.getText().size() + 1), known = starts;
-  guess.walk([&](const syntax::Statement &statement, const auto *) {
-    starts.set(statement.range.begin);
-    for (const syntax::Region &region : statement.regions)
-      for (const syntax::Block &block : region.blocks)
-        if (block.label.size() != 0)
-          starts.set(block.label.begin);
-  });
-  for (const auto &[op, name] : ops)
-    known.set(name.begin);
-  for (const auto &[block, label] : labels)
-    known.set(label.begin);
-  return starts == known;
 }
 
 NameRanges::OpsByBegin NameRanges::findOps(ArrayRef<Offset> begins) const {

@@ -27,16 +27,20 @@ struct NameRanges {
     bool isInGroup = false;
   };
 
+  NameRanges() = default;
+  /// From the parser's record.
   explicit NameRanges(const RawUnit &unit);
+  /// Without that record. Nothing unless a tree that was built without MLIR's
+  /// help has guessed every statement and label right.
+  static std::optional<NameRanges>
+  locate(const RawUnit &unit, llvm::ArrayRef<mlir::Operation *> roots,
+         const syntax::Tree &guess);
 
   /// `%a` or `%r#1`, in the unit's text. Empty if it has no name.
   std::string getName(mlir::Value value, llvm::StringRef text) const;
 
   /// Where the statements and labels that lie within the range start.
   syntax::KnownStarts getStarts(TextRange within) const;
-
-  /// Whether a tree that was built without MLIR's help has guessed those.
-  bool agreesWith(const syntax::Tree &guess) const;
 
   /// By offset, the op whose statement starts there. Null unless there is
   /// exactly one.

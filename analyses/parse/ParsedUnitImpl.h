@@ -19,6 +19,8 @@ struct ParsedUnit::Impl {
     /// Sorted. These have their stubs beside the root.
     std::vector<std::string> symbols;
     bool hasUnknownTypes = false;
+    /// Of the new text that its context has read since.
+    size_t graftedBytes = 0;
   };
 
   /// Takes the IR. `tree` may be null.

@@ -42,6 +42,8 @@ struct ExcerptToParse {
   MappedText text;
   Dependencies dependencies;
   bool respells = false;
+  /// That of the kept IR.
+  std::shared_ptr<mlir::MLIRContext> context;
   /// Gets each reading that parses. Nothing ends the attempt.
   llvm::function_ref<std::optional<Verdict>(RawUnit &, const Surroundings &)>
       verify;

@@ -15,7 +15,9 @@ std::optional<Offset> RawUnit::toAssembly(SMLoc loc) const {
 }
 
 std::optional<Offset> RawUnit::toAssembly(Location location) const {
-  auto position = location->findInstanceOf<FileLineColLoc>();
+  auto position = dyn_cast<FileLineColLoc>(location);
+  if (!position)
+    position = location->findInstanceOf<FileLineColLoc>();
   if (!position || position.getFilename() != getBufferName())
     return std::nullopt;
   // `SourceMgr` would search the line, which can be megabytes long.
@@ -35,6 +37,11 @@ Location RawUnit::makeLocation(SMLoc loc) const {
 }
 
 std::optional<Offset> RawUnit::findName(Operation *op) const {
+  // An implicit op has its parent's location, or none.
+  if (!recordsNames)
+    return op->getParentOp() && op->getParentOp()->getLoc() == op->getLoc()
+               ? std::nullopt
+               : toAssembly(op->getLoc());
   const auto *definition = state.getOpDef(op);
   return definition ? toAssembly(definition->loc.Start) : std::nullopt;
 }

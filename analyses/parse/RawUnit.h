@@ -45,6 +45,8 @@ struct RawUnit {
   std::shared_ptr<const Assembly> assembly;
   std::optional<MappedText> rewritten;
   llvm::SourceMgr sourceManager;
+  /// If not, `state` is empty, and each op has the location of its name.
+  bool recordsNames = false;
   mlir::AsmParserState state;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   llvm::DenseMap<mlir::Operation *, Origin> origins;

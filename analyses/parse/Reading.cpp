@@ -6,9 +6,14 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/CodeComplete.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 using namespace mlir;
 
 namespace memlint {
+
+/// With less text, loading the dialects again costs more than the locks do.
+constexpr size_t minBytesForOwnContext = 256 << 10;
 
 RawError convertError(const RawUnit &unit, Diagnostic &error) {
   auto convert = [&](Diagnostic &diagnostic) -> RawError::Message {
@@ -213,8 +218,9 @@ void runParser(RawUnit &unit, const ReadOptions &options) {
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(UnknownLoc::get(unit.context.get()));
   ParserConfig config(unit.context.get(), /*verifyAfterParse=*/false);
-  if (succeeded(parseAsmSourceFile(unit.sourceManager, module->getBody(),
-                                   config, &unit.state, completion.get())))
+  if (succeeded(parseAsmSourceFile(
+          unit.sourceManager, module->getBody(), config,
+          unit.recordsNames ? &unit.state : nullptr, completion.get())))
     unit.module = std::move(module);
 }
 
@@ -224,9 +230,17 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
                      const Survey &survey, Contexts &contexts,
                      const ReadOptions &options) {
   StringRef source = assembly->text.getText();
+  // While no other thread can see a context, MLIR need not lock it.
+  bool isPrivate = !options.context && (options.completion ||
+                                        source.size() >= minBytesForOwnContext);
   std::shared_ptr<MLIRContext> context =
-      options.completion ? contexts.create(survey.dialects)
-                         : contexts.share(survey.dialects, source.size());
+      options.context ? options.context
+      : isPrivate     ? contexts.create(survey.dialects)
+                      : contexts.share(survey.dialects, source.size());
+  llvm::scope_exit lock([&] {
+    if (isPrivate)
+      allowThreads(*context);
+  });
   OpaqueText found;
   if (survey.mayHaveOpaqueOps || !options.forced.empty())
     found = findOpaqueOps(
@@ -259,6 +273,7 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
     reading.unit->context = context;
     reading.unit->text = text;
     reading.unit->assembly = assembly;
+    reading.unit->recordsNames = options.recordsNames || !found.ops.empty();
     if (!found.ops.empty())
       reading.unit->rewritten = rewriteOpaqueOps(source, found, types);
     runParser(*reading.unit, options);

@@ -39,6 +39,10 @@ struct ReadOptions {
   syntax::KnownStarts starts;
   /// Where the names of ops start that are opaque whatever their dialect.
   llvm::DenseSet<Offset> forced;
+  /// Opaque ops need this, so they turn it on.
+  bool recordsNames = false;
+  /// It has the survey's dialects. If it is null, one is picked.
+  std::shared_ptr<mlir::MLIRContext> context;
   /// Called before the parser goes on.
   llvm::function_ref<void(const RawUnit &, const RawError &)> onError;
   /// For completion: the cursor in the assembly, and its callbacks.

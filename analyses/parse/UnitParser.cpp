@@ -2,6 +2,7 @@
 #include "analyses/parse/ParserImpl.h"
 #include "analyses/parse/Recovery.h"
 #include "analyses/parse/Respelling.h"
+#include "analyses/parse/SurroundingsProbe.h"
 #include "analyses/parse/Verification.h"
 #include "mlir/IR/Builders.h"
 
@@ -82,6 +83,13 @@ private:
     return settings.hasSpareCore && !excerpt &&
            unit.range.size() >= minBytesForTwoCores;
   }
+  /// Whether the tree and MLIR's locations may tell where the names are.
+  bool trustsGuess() const {
+    return !excerpt && !respells && !hasGuessedWrong &&
+           unit.kind == UnitKind::Ops && !attempt->survey.hasLocations;
+  }
+  void findNames(const RawUnit &parsed, ArrayRef<Operation *> ops);
+  bool hasDialects() const;
   void build();
   bool applyRespelling();
   bool startRespelling() {
@@ -94,11 +102,9 @@ private:
   bool recover(const RawUnit &parsed, Code code, const RawError &error);
   bool restoreConstants(ArrayRef<RawError> errors);
   Repair repairSurroundings();
-  bool surroundingsParse(ArrayRef<SymbolEntry> symbols);
-  void keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
-                        std::vector<SymbolEntry> &sound);
   std::optional<Verdict> verify(RawUnit &parsed, ArrayRef<Operation *> ops);
-  void keep(RawUnit &parsed, ArrayRef<Operation *> ops, const Verdict &verdict);
+  void keep(RawUnit &parsed, ArrayRef<Operation *> ops, const Verdict &verdict,
+            NameRanges found);
   void report(const RawUnit &parsed, Code code, ArrayRef<RawError> errors);
   void skip(TextRange range, StringRef reason) {
     findings.push_back(
@@ -127,14 +133,11 @@ private:
   /// The unit's large constants that are in the assembly.
   std::vector<uint64_t> newConstants;
 
-  // MLIR's parser leaves a second core idle, which builds these.
   std::optional<NameRanges> names;
+  bool hasGuessedWrong = false;
+  /// It is built while MLIR parses, if there is a core for it.
   std::unique_ptr<syntax::Tree> guess;
-  bool isGuessRight = false;
-  SideJob guesser = usesTwoCores() ? SideJob([this] {
-    guess = std::make_unique<syntax::Tree>(text.text);
-  })
-                                   : SideJob();
+  std::unique_ptr<SideJob> guesser;
 };
 
 void UnitParser::build() {
@@ -181,6 +184,9 @@ Reading UnitParser::read() {
   };
   ReadOptions options = attempt->recovery.startReading();
   options.onError = stream;
+  options.recordsNames = !trustsGuess();
+  if (excerpt)
+    options.context = excerpt->context;
   return readAssembly(attempt->assembly, text, attempt->survey, parser.contexts,
                       options);
 }
@@ -198,47 +204,20 @@ bool UnitParser::restoreConstants(ArrayRef<RawError> errors) {
   return true;
 }
 
-bool UnitParser::surroundingsParse(ArrayRef<SymbolEntry> symbols) {
-  auto elidesAll = [](const LargeConstant &, bool) { return true; };
-  auto surroundings = std::make_shared<const Assembly>(assemble(
-      layout, unit, collectDependencies(layout, unit, symbols, hasBareScopes),
-      {.omitsUnit = true,
-       .hasBareScopes = hasBareScopes,
-       .elides = elidesAll}));
-  if (surroundings->text.getText().empty())
-    return true;
-  Survey survey(*surroundings, parser.contexts);
-  if (auto respelt =
-          respell(*surroundings, survey, parser.contexts, settings).assembly)
-    return bool(readAssembly(respelt, {}, Survey(*respelt, parser.contexts),
-                             parser.contexts, {})
-                    .unit->module);
-  return bool(
-      readAssembly(surroundings, {}, survey, parser.contexts, {}).unit->module);
-}
-
-void UnitParser::keepSoundSymbols(ArrayRef<SymbolEntry> symbols,
-                                  std::vector<SymbolEntry> &sound) {
-  if (symbols.empty() || surroundingsParse(symbols)) {
-    llvm::append_range(sound, symbols);
-  } else if (symbols.size() > 1) {
-    keepSoundSymbols(symbols.take_front(symbols.size() / 2), sound);
-    keepSoundSymbols(symbols.drop_front(symbols.size() / 2), sound);
-  }
-}
-
 /// Does without the stubs and module headers that are broken. Their own units
 /// report them.
 UnitParser::Repair UnitParser::repairSurroundings() {
-  if (surroundingsParse(dependencies.symbols))
+  SurroundingsProbe probe{layout, unit, settings, parser.contexts,
+                          hasBareScopes};
+  if (probe.parses(dependencies.symbols))
     return Repair::NotNeeded;
-  if (!surroundingsParse({})) {
-    hasBareScopes = true;
-    if (!surroundingsParse({}))
+  if (!probe.parses({})) {
+    hasBareScopes = probe.hasBareScopes = true;
+    if (!probe.parses({}))
       return Repair::Impossible;
   }
   std::vector<SymbolEntry> sound;
-  keepSoundSymbols(dependencies.symbols, sound);
+  probe.keepSound(dependencies.symbols, sound);
   dependencies = collectDependencies(layout, unit, sound, hasBareScopes);
   areSurroundingsRepaired = true;
   build();
@@ -269,12 +248,31 @@ std::optional<Verdict> UnitParser::verify(RawUnit &parsed,
                  : verifyOps(parsed, ops, surroundings);
 }
 
+void UnitParser::findNames(const RawUnit &parsed, ArrayRef<Operation *> ops) {
+  if (parsed.recordsNames) {
+    names.emplace(parsed);
+    return;
+  }
+  guesser.reset();
+  if (!guess)
+    guess = std::make_unique<syntax::Tree>(text.text);
+  names = NameRanges::locate(parsed, ops, *guess);
+}
+
+/// An excerpt must make do with those of the kept IR.
+bool UnitParser::hasDialects() const {
+  return !excerpt ||
+         llvm::all_of(attempt->survey.dialects, [&](StringRef name) {
+           return excerpt->context->getLoadedDialect(name);
+         });
+}
+
 void UnitParser::keep(RawUnit &parsed, ArrayRef<Operation *> ops,
-                      const Verdict &verdict) {
+                      const Verdict &verdict, NameRanges found) {
   result = std::make_unique<ParsedUnit::Impl>(
       parsed, ops.size() == 1 ? ops.front() : wrapInModule(ops),
-      verdict.errors.empty(), names ? std::move(*names) : NameRanges(parsed),
-      isGuessRight ? std::move(guess) : nullptr);
+      verdict.errors.empty(), std::move(found),
+      parsed.recordsNames ? nullptr : std::move(guess));
   result->unknownDialects = attempt->recovery.extensions;
   if (!excerpt)
     result->unknownDialects = findUnknownDialects(*result, parser.contexts);
@@ -388,11 +386,8 @@ bool UnitParser::handleParsedOps(Reading &reading) {
   if (ops.empty())
     return false;
   names.reset();
-  SideJob namer = usesTwoCores() ? SideJob([&] {
-    guesser.wait();
-    isGuessRight = names.emplace(parsed).agreesWith(*guess);
-  })
-                                 : SideJob();
+  SideJob namer =
+      usesTwoCores() ? SideJob([&] { findNames(parsed, ops); }) : SideJob();
   std::optional<Verdict> judged = verify(parsed, ops);
   namer.wait();
   if (!judged)
@@ -414,19 +409,29 @@ bool UnitParser::handleParsedOps(Reading &reading) {
       report(parsed, Code::VerifyError, verdict.errors);
   }
 
+  if (!usesTwoCores())
+    findNames(parsed, ops);
+  if (!names) {
+    hasGuessedWrong = true;
+    build();
+    return true;
+  }
   for (const RawError &error : reading.opaqueErrors)
     if (attempt->assembly->text.mapBegin(error.message.offset.value_or(0)))
       report(parsed, Code::ParseError, error);
-  keep(parsed, ops, verdict);
+  keep(parsed, ops, verdict, std::move(*names));
   return false;
 }
 
 void UnitParser::run() {
   build();
+  if (usesTwoCores() && trustsGuess())
+    guesser = std::make_unique<SideJob>(
+        [this] { guess = std::make_unique<syntax::Tree>(text.text); });
   size_t rounds = std::clamp(maxRereadBytes /
                                  (attempt->assembly->text.getText().size() + 1),
                              minRounds, maxRounds);
-  for (; rounds != 0; --rounds) {
+  for (; rounds != 0 && hasDialects(); --rounds) {
     Reading reading = read();
     if (!(reading.unit->module ? handleParsedOps(reading)
                                : handleParseErrors(reading)))

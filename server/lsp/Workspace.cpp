@@ -6,7 +6,6 @@
 #include "server/lsp/Transport.h"
 #include "server/lsp/handlers/Request.h"
 #include "server/lsp/handlers/SearchMemory.h"
-#include "server/worker/Prefault.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -94,8 +93,6 @@ private:
     // The results for the functions that are the same are kept.
     if (auto known = files.find(id); known != files.end())
       return known->second->document.setSource(SourceFile(std::move(text)));
-    if (files.empty())
-      prefaulter = prefaultFor(text.size());
     Settings settings;
     applyOverrides(settings);
     files[id].reset(new WorkerFile{
@@ -171,7 +168,6 @@ private:
   Channel &channel;
   Monitor &monitor;
   WorkerRole role;
-  std::unique_ptr<SideJob> prefaulter;
   std::shared_ptr<Parser> parser;
   /// Waits for the first job, since only a job has a listener.
   std::string dialectProblem;

@@ -235,11 +235,38 @@ TEST(Parser, AContextInUseLoadsNoDialect) {
 TEST(Parser, ReplacesItsContextAfterMuchText) {
   Parser parser;
   ParsedFile first("func.func private @f()", parser);
-  ParsedFile large("func.func private @f(" + std::string(9 << 20, ' ') + ")",
-                   parser);
+  for (int count = 0; count < 70; ++count)
+    ParsedFile("func.func private @f(" + std::string(128 << 10, ' ') + ")",
+               parser);
   ParsedFile last("func.func private @f()", parser);
   EXPECT_NE(first.getLast().getRoot()->getContext(),
             last.getLast().getRoot()->getContext());
+}
+
+TEST(Parser, GivesALargeUnitAContextOfItsOwn) {
+  Parser parser;
+  ParsedFile small("func.func private @f()", parser);
+  ParsedFile large("func.func private @f(" + std::string(1 << 20, ' ') + ")",
+                   parser);
+  mlir::MLIRContext *context = large.getLast().getRoot()->getContext();
+  EXPECT_NE(small.getLast().getRoot()->getContext(), context);
+  EXPECT_TRUE(context->isMultithreadingEnabled());
+}
+
+TEST(Parser, FindsNamesWhereTheTreeGuessesWrong) {
+  ParsedFile parsed(R"(llvm.func @g()
+llvm.func @f() attributes {personality = @g} {
+  llvm.invoke @g() to ^next unwind ^pad : () -> ()
+^next:
+  llvm.return
+^pad:
+  %caught = llvm.landingpad cleanup : i32
+  llvm.return
+})");
+  ASSERT_THAT(parsed.findings, IsEmpty());
+  EXPECT_EQ(
+      parsed.spell(parsed.getLast().getOpRange(parsed.findOp("llvm.invoke"))),
+      "llvm.invoke @g() to ^next unwind ^pad : () -> ()");
 }
 
 TEST(Parser, StreamsErrorsAndQuarantines) {
