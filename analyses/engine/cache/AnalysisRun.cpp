@@ -45,6 +45,7 @@ private:
   /// A unit of the component in hand, and its IR if it was needed.
   struct Member {
     unsigned unit;
+    bool hasSpareCore;
     std::shared_ptr<const ParsedUnit> parsed;
   };
 
@@ -74,18 +75,22 @@ private:
   std::vector<thread> helpers;
 };
 
-/// A model is one function after all of its weights. It takes far the longest,
-/// so it is begun at once, while other threads see to them.
+/// The only large unit that is new, if there is just one. A model is such a
+/// function, after all of its weights. It is begun at once, while other threads
+/// see to those, and then has the other cores to itself.
 const CallGraph::Component *FileAnalysis::Run::findDominant() const {
-  size_t least =
-      std::max<size_t>(minBytesForThreads, file.source.getText().size() / 2);
-  const auto *found = find_if(components, [&](const auto &component) {
+  auto isLargeAndNew = [&](const CallGraph::Component &component, bool) {
     unsigned unit = component.units.front();
-    return file.getUnit(unit).range.size() >= least && !component.isCycle &&
-           !file.records[unit]->isParsed;
-  });
-  return found != components.end() && file.environment.hasSpareCore() ? found
-                                                                      : nullptr;
+    return file.getUnit(unit).range.size() >= minBytesForThreads &&
+                   file.getUnit(unit).opName != "memref.global" &&
+                   !file.records[unit]->isParsed
+               ? &component
+               : nullptr;
+  };
+  const CallGraph::Component *found =
+      find_singleton<const CallGraph::Component>(components, isLargeAndNew);
+  return found && !found->isCycle && file.environment.hasSpareCore() ? found
+                                                                     : nullptr;
 }
 
 void FileAnalysis::Run::work(bool isCaller) {
@@ -153,14 +158,14 @@ void FileAnalysis::Run::settle(const CallGraph::Component &component,
                                bool isCaller) {
   SmallVector<Member, 1> members;
   for (unsigned unit : component.units) {
-    Member &member = members.emplace_back(Member{unit});
+    Member &member = members.emplace_back(Member{unit, &component == dominant});
     UnitRecord &record = *file.records[unit];
     std::lock_guard lock(record.mutex);
     if (record.isParsed)
       continue;
     if (!prepareForWork(unit, isCaller))
       return;
-    member.parsed = file.getParsedUnit(unit);
+    member.parsed = file.parse(unit, member.hasSpareCore);
   }
 
   SmallDenseSet<unsigned> cycle;
@@ -202,14 +207,13 @@ bool FileAnalysis::Run::analyse(Member &member, bool isCaller) {
     if (!member.parsed && !prepareForWork(member.unit, isCaller))
       return false;
     if (!member.parsed)
-      member.parsed = file.getParsedUnit(member.unit);
+      member.parsed = file.parse(member.unit, member.hasSpareCore);
 
     UnitKey key = file.getUnit(member.unit).key;
     Watch watch(*file.environment.parser, key);
-    auto analysis = member.parsed
-                        ? file.analyse(member.unit, member.parsed, inputs,
-                                       file.environment.hasSpareCore())
-                        : nullptr;
+    auto analysis = member.parsed ? file.analyse(member.unit, member.parsed,
+                                                 inputs, member.hasSpareCore)
+                                  : nullptr;
     result = record.addResult(analysis.get(), inputs, isNamed[member.unit],
                               file.settings);
     file.keptIr.remember({key, member.parsed, file.records[member.unit],

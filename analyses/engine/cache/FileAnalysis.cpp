@@ -29,7 +29,8 @@ FileAnalysis::FileAnalysis(SourceFile source, const FileAnalysis &previous)
 }
 
 void FileAnalysis::inherit(FileAnalysis &previous) {
-  keptIr.inherit(previous.keptIr, [&](UnitKey key) { return hasUnit(key); });
+  keptIr.inherit(previous.keptIr, source,
+                 [&](UnitKey key) { return hasUnit(key); });
   if (!previous.finished || previous.records.size() != records.size())
     return;
   earlierGraph = std::move(previous.graph);
@@ -94,7 +95,8 @@ void FileAnalysis::prune() {
       });
 }
 
-std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
+std::shared_ptr<const ParsedUnit> FileAnalysis::parse(unsigned unit,
+                                                      bool hasSpareCore) {
   UnitKey key = getUnit(unit).key;
   if (std::optional<KeptIr::Entry> kept = keptIr.find(key))
     return kept->parsed;
@@ -102,16 +104,14 @@ std::shared_ptr<const ParsedUnit> FileAnalysis::getParsedUnit(unsigned unit) {
   auto isDeclared = [&](StringRef op) {
     return settings.declarations.ops.contains(op);
   };
-  ParseSettings reading{settings.mlirVersion, isDeclared,
-                        environment.hasSpareCore()};
+  ParseSettings reading{settings.mlirVersion, isDeclared, hasSpareCore};
   Parser &parser = *environment.parser;
   KeptIr::Entry earlier = keptIr.takeEarlierVersion(source, getUnit(unit));
   std::optional<ParseResult> parsed;
   if (earlier.parsed)
     parsed = parser.graft(earlier.parsed, source, getUnit(unit), reading);
   if (!parsed) {
-    SideJob freeing(reading.hasSpareCore && earlier.parsed,
-                    [&] { earlier = {}; });
+    SideJob freeing(hasSpareCore && earlier.parsed, [&] { earlier = {}; });
     parsed = parser.parse(source, getUnit(unit), reading);
   }
   if (UnitRecord &record = *records[unit]; !record.isParsed)

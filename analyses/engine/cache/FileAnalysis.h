@@ -33,7 +33,9 @@ public:
   void prune();
 
   const Unit &getUnit(unsigned unit) const { return source.getUnits()[unit]; }
-  std::shared_ptr<const ParsedUnit> getParsedUnit(unsigned unit);
+  std::shared_ptr<const ParsedUnit> getParsedUnit(unsigned unit) {
+    return parse(unit, environment.hasSpareCore());
+  }
 
   // These need a finished run.
 
@@ -62,6 +64,7 @@ private:
   void buildGraph();
   bool settleAll(const IsCancelled &isCancelled);
   bool hasUnit(UnitKey key) const;
+  std::shared_ptr<const ParsedUnit> parse(unsigned unit, bool hasSpareCore);
   std::shared_ptr<UnitAnalysis>
   analyse(unsigned unit, std::shared_ptr<const ParsedUnit> parsed,
           llvm::ArrayRef<SummaryRef> inputs, bool hasSpareCore);

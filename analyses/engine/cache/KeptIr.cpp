@@ -16,14 +16,21 @@ void KeptIr::share(const KeptIr &previous, IsPresent isPresent) {
       current.push_back(std::move(entry));
 }
 
-void KeptIr::inherit(KeptIr &previous, IsPresent isPresent) {
+void KeptIr::inherit(KeptIr &previous, const SourceFile &file,
+                     IsPresent isPresent) {
+  auto hasSuccessor = [&](const ParsedUnit &parsed) {
+    return Parser::takesGrafts(parsed) &&
+           any_of(file.getUnits(), [&](const Unit &unit) {
+             return Parser::isEarlierVersion(parsed, file, unit);
+           });
+  };
   for (std::vector<Entry> *entries : {&previous.earlier, &previous.current})
     for (Entry &entry : *entries) {
       bool isShared = entries == &previous.current && isPresent(entry.key) &&
                       entry.age < maxAge;
       if (isShared)
         entry = {};
-      else if (entry.parsed && Parser::takesGrafts(*entry.parsed) &&
+      else if (entry.parsed && hasSuccessor(*entry.parsed) &&
                ++entry.age <= maxAge)
         earlier.push_back(std::move(entry));
     }

@@ -32,8 +32,9 @@ public:
 
   /// For the next snapshot: shares the units that it still has.
   void share(const KeptIr &previous, IsPresent isPresent);
-  /// Takes the other units too, from a snapshot that will not be read again.
-  void inherit(KeptIr &previous, IsPresent isPresent);
+  /// Takes the earlier versions of the file's units too, from a snapshot that
+  /// will not be read again.
+  void inherit(KeptIr &previous, const SourceFile &file, IsPresent isPresent);
 
   std::optional<Entry> find(UnitKey key);
   void remember(Entry entry);
