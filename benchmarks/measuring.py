@@ -34,14 +34,14 @@ class Run:
         return self.output
 
 
-def run(program: Path, *arguments: str, text: str) -> Run:
-    """Gives `text` on standard input. The figures cover child processes too."""
+def run(program: Path, *arguments: str, text: str, as_file: bool = False) -> Run:
+    """Gives `text` on standard input, or as a file. The figures cover children too."""
     with tempfile.TemporaryDirectory() as folder:
         source, output, errors = (Path(folder, name) for name in ("in", "out", "err"))
         source.write_bytes(text.encode(errors="surrogateescape"))
         with source.open() as stdin, output.open("w") as out, errors.open("w") as err:
             process = subprocess.Popen(
-                [program, *arguments, "-"], stdin=stdin, stdout=out, stderr=err
+                [program, *arguments, source if as_file else "-"], stdin=stdin, stdout=out, stderr=err
             )
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)

@@ -22,7 +22,7 @@ def main() -> None:
         + model.replace("%alloc", f"%a{number}")
         for number in range(arguments.dumps)
     )
-    result = run(arguments.tool, "trace", "--format=json", text=log)
+    result = run(arguments.tool, "trace", "--format=json", text=log, as_file=True)
     print_header("Passes", "Log", "CPU", "Memory")
     print_row(
         len(result.parse()["passes"]),

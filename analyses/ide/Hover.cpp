@@ -72,6 +72,23 @@ std::string showBlock(const ParsedUnit &parsed, Block *block) {
   return formatv("\\<Block #{0}>", getNumber(block));
 }
 
+/// MLIR adds `_1` to the key of a resource that its context has seen before.
+std::string restoreResourceKeys(StringRef printed, StringRef written) {
+  constexpr llvm::StringLiteral opening = "dense_resource<";
+  std::string text;
+  for (size_t at; (at = printed.find(opening)) != StringRef::npos;) {
+    text += printed.take_front(at + opening.size());
+    printed = printed.drop_front(at + opening.size());
+    StringRef key = printed.take_until([](char c) { return c == '>'; });
+    printed = printed.drop_front(key.size());
+    auto [stem, number] = key.rsplit('_');
+    bool isRenamed = !number.empty() && llvm::all_of(number, llvm::isDigit) &&
+                     !written.contains((opening + key + ">").str());
+    text += isRenamed ? stem : key;
+  }
+  return text + printed.str();
+}
+
 std::string describeOp(const ParsedUnit &parsed, Operation *op) {
   std::string text = showOpName(op);
   if (isHidden(op))
@@ -94,7 +111,8 @@ std::string describeOp(const ParsedUnit &parsed, Operation *op) {
                         .elideLargeElementsAttrs()
                         .useLocalScope()
                         .skipRegions());
-  return text + "\n\nGeneric Form:\n\n" + codeBlock(generic) + "\n";
+  return text + "\n\nGeneric Form:\n\n" +
+         codeBlock(restoreResourceKeys(generic, parsed.getText())) + "\n";
 }
 
 std::string describeBlock(const ParsedUnit &parsed, Block *block) {

@@ -1,9 +1,8 @@
 // Reads an edited unit by parsing only the statements that the edit touched.
 // Wherever a parse of the whole unit might come out otherwise, it gives up.
 
-#include "analyses/common/SyntheticDialect.h"
 #include "analyses/parse/Excerpt.h"
-#include "analyses/parse/MlirMessages.h"
+#include "analyses/parse/GraftErrors.h"
 #include "analyses/parse/ParserImpl.h"
 #include "analyses/parse/Splice.h"
 #include "analyses/syntax/Lexer.h"
@@ -20,9 +19,6 @@ constexpr Offset minBytesForGrafts = 16 << 10;
 /// What even the shortest excerpt may leave in a context, as bytes of text.
 constexpr size_t minGraftCost = 2 << 10;
 
-/// From this many errors on, recovery looks at the whole unit.
-constexpr size_t maxErrors = 2;
-
 std::optional<uint64_t> hashSurroundings(const Layout &layout,
                                          const Unit &unit) {
   ItemSpan own = layout.getItems(unit);
@@ -33,7 +29,9 @@ std::optional<uint64_t> hashSurroundings(const Layout &layout,
   SmallVector<uint64_t> parts{unit.section, own.begin - section.begin,
                               layout.sections[unit.section].isPartial};
   for (unsigned item = section.begin; item < section.end; ++item)
-    parts.push_back(layout.items[item]->interfaceHash);
+    // One dump can then be grafted onto the last.
+    if (layout.items[item]->kind != ItemKind::Marker)
+      parts.push_back(layout.items[item]->interfaceHash);
   return llvm::stable_hash_combine(parts);
 }
 
@@ -53,8 +51,6 @@ private:
   TextRange findTouched() const;
   std::optional<OpChange> graftAt(const Site &site);
   Dependencies findAliases(StringRef excerpt) const;
-  bool areErrorsLocal(const Site &site, const Boundary &boundary,
-                      TextChange change, ArrayRef<Finding> errors) const;
   void merge(TextChange change, const OpChange &opChange,
              ParsedUnit::Impl &excerpt);
 
@@ -68,7 +64,6 @@ private:
   bool isSpoiled = false;
 };
 
-/// The edit, and every error and hidden op, since an edit may cure any of them.
 TextRange Grafter::findTouched() const {
   StringRef old = kept.text.text;
   TextChange change = TextChange::between(old, edited.text);
@@ -81,18 +76,6 @@ TextRange Grafter::findTouched() const {
   };
   touched.begin -= isJoint(touched.begin);
   touched.end += isJoint(change.getReplacement().end);
-
-  auto add = [&](TextRange range) {
-    touched = {std::min(touched.begin, range.begin),
-               std::max(touched.end, range.end)};
-  };
-  for (const Finding &finding : kept.findings)
-    add(finding.range);
-  for (Operation *op : kept.opaqueOps)
-    if (op->getName().getDialectNamespace() == syntheticDialect) {
-      NameRanges::OpName name = kept.names.ops.lookup(op);
-      add({name.begin, std::max(name.range.end, name.begin + 1)});
-    }
   return touched;
 }
 
@@ -109,53 +92,8 @@ Dependencies Grafter::findAliases(StringRef excerpt) const {
   return dependencies;
 }
 
-/// MLIR looks for the end of `#name<` or `!name<` as far as it has to.
-static bool leavesDialectBodyOpen(StringRef text) {
-  Lexer lexer(text);
-  for (Token token = lexer.next(); !token.is(TokenKind::End);
-       token = lexer.next()) {
-    if (!token.is(TokenKind::Attribute, TokenKind::Type) || !lexer.isAtAngle())
-      continue;
-    int depth = 0;
-    do {
-      token = lexer.next();
-      depth += token.is(TokenKind::Less) - token.is(TokenKind::Greater);
-    } while (depth != 0 && !token.is(TokenKind::End));
-    if (depth != 0)
-      return true;
-  }
-  return false;
-}
-
-bool Grafter::areErrorsLocal(const Site &site, const Boundary &boundary,
-                             TextChange change,
-                             ArrayRef<Finding> errors) const {
-  // An op in main's spelling is respelt as the first of its form was.
-  bool hasPrecedents = llvm::any_of(kept.sightings, [](const Sighting &each) {
-    return each.releases.first == MlirRelease::Main;
-  });
-  if (boundary.mayMisreadErrors || stock.hasUnknownTypes || hasPrecedents ||
-      errors.size() > maxErrors ||
-      leavesDialectBodyOpen(change.getReplacement().slice(edited.text)))
-    return false;
-  // An unfinished op has its error on the next one.
-  TextRange local{site.gap.begin,
-                  change.mapEnd(site.after.op ? site.after.statement->range.end
-                                              : site.gap.end + 1)};
-  return llvm::all_of(errors, [&](const Finding &error) {
-    // MLIR would take a later definition, in any region, for the missing one.
-    bool mayBeDefined =
-        says(error.message, Complaint::UndefinedValue) &&
-        boundary.namesOutOfScope.contains(error.range.slice(edited.text));
-    return error.code != Code::NotAnalysed && local.contains(error.range) &&
-           !mayBeDefined;
-  });
-}
-
 void Grafter::merge(TextChange change, const OpChange &opChange,
                     ParsedUnit::Impl &excerpt) {
-  kept.findings = std::move(excerpt.findings);
-
   llvm::erase_if(kept.sightings, [&](const Sighting &sighting) {
     return change.replaced.contains(sighting.name);
   });
@@ -188,6 +126,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
   if (!boundary)
     return std::nullopt;
 
+  GraftErrors errors(kept, site, *boundary, edited.text);
   Splice splice(kept, site, *boundary, edited);
   auto verify = [&](RawUnit &excerpt, const Surroundings &surroundings) {
     return splice.take(excerpt)
@@ -197,9 +136,10 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
   };
   ExcerptToParse request{writeExcerpt(kept, site, *boundary, edited.text)};
   request.dependencies = findAliases(request.text.getText());
-  request.respells = llvm::any_of(kept.sightings, [&](const Sighting &each) {
-    return !site.gap.contains(each.name);
-  });
+  request.respells = errors.hasDistantErrors() ||
+                     llvm::any_of(kept.sightings, [&](const Sighting &each) {
+                       return !site.gap.contains(each.name);
+                     });
   request.context = kept.context;
   request.verify = verify;
   std::unique_ptr<ParsedUnit::Impl> excerpt =
@@ -207,25 +147,23 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
   isSpoiled = splice.hasBegun();
   if (!excerpt || !excerpt->stock)
     return std::nullopt;
-  bool hasHiddenOps = llvm::any_of(kept.opaqueOps, [](Operation *op) {
-    return op->getName().getDialectNamespace() == syntheticDialect;
-  });
-  if ((hasHiddenOps || !excerpt->findings.empty()) &&
-      !areErrorsLocal(site, *boundary, change, excerpt->findings))
+  auto findings = errors.merge(std::move(excerpt->findings));
+  if (!findings)
     return std::nullopt;
 
   OpChange opChange = splice.finish();
+  kept.findings = std::move(*findings);
   merge(change, opChange, *excerpt);
   stock.hasUnknownTypes |= excerpt->stock->hasUnknownTypes;
   return opChange;
 }
 
 std::optional<OpChange> Grafter::run() {
-  std::optional<Site> site = Site::find(kept, findTouched());
+  std::optional<Site> site = findSiteWithErrors(kept, findTouched());
   std::optional<OpChange> change = site ? graftAt(*site) : std::nullopt;
   // The new text may belong to a neighbour.
   if (site && !change && !isSpoiled)
-    if ((site = Site::find(kept, site->getWiderRange())))
+    if ((site = findSiteWithErrors(kept, site->getWiderRange())))
       change = graftAt(*site);
   return change;
 }

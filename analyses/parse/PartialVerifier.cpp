@@ -1,6 +1,7 @@
 #include "analyses/parse/PartialVerifier.h"
 
 #include "analyses/common/SideJob.h"
+#include "analyses/common/SyntheticDialect.h"
 #include "analyses/ops/Ops.h"
 #include "analyses/parse/Contexts.h"
 #include "mlir/IR/Dominance.h"
@@ -93,7 +94,9 @@ static bool verifyUsers(ArrayRef<Operation *> ops) {
   for (size_t next = 0; next != reached.size(); ++next) {
     Operation *op = reached[next];
     bool isNew = next < ops.size();
-    if (!isNew && !verifyAlone(op))
+    // An op that was hidden for an error may be cured now.
+    if (!isNew && (op->getName().getDialectNamespace() == syntheticDialect ||
+                   !verifyAlone(op)))
       return false;
     if (isNew || !hasRole(op, Role::Load))
       for (Value result : op->getResults())

@@ -320,7 +320,7 @@ bool TreeBuilder::endsStatement(const Open &open) {
   if (!open.brackets.empty())
     return abandonsBrackets(open);
   if (needsContinuation(previous))
-    return (token.indent <= open.indent ||
+    return (token.indent <= open.indent || token.is(Value) ||
             (token.is(Word) && lexer.peek().is(Value))) &&
            startsOpPlainly(token, lexer);
   bool followsName = open.name.is(Word, String) &&

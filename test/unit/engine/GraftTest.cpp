@@ -187,6 +187,19 @@ TEST_F(Graft, AnErrorElsewhereTakesAWholeParse) {
   EXPECT_EQ(listFaults(), "parse-error:8");
 }
 
+TEST_F(Graft, AnErrorFarFromTheEditStays) {
+  startSmall();
+  EXPECT_EQ(replace("memref.dealloc %p", "memref.dealoc %p"), Grafted);
+  EXPECT_EQ(replace("1.0", "12.5"), KeptAnalysis);
+  EXPECT_EQ(listFaults(), "parse-error:17");
+}
+
+TEST_F(Graft, AResultWithNoOpLeavesTheNextLineAlone) {
+  startSmall();
+  EXPECT_EQ(replace("  %a = memref", "%q =\n  %a = memref"), Grafted);
+  EXPECT_EQ(listFaults(), "parse-error:7");
+}
+
 TEST_F(Graft, IrThatIsInUseStaysAsItIs) {
   startSmall();
   auto held = document.getParsedUnit(*findFunction(document));
@@ -211,7 +224,7 @@ TEST_F(Graft, RandomEditsGiveTheResultsOfAFreshOpen) {
       for (const TextEdit &edit : editor.makeEdits(text))
         ++counts[apply(edit, {edit.range.begin, edit.range.begin - 9,
                               text.size() - 40 - editor.pick(600)})];
-      if (!document.getSyntaxErrors().empty() && editor.pick(8) != 0)
+      if (!document.getSyntaxErrors().empty() && editor.pick(4) != 0)
         ++counts[apply({{0, document.getSource().getText().size()}, sound})];
     }
   }

@@ -33,6 +33,16 @@ TEST(Hover, ShowsASymbolFromAnotherUnit) {
               HasSubstr("\"builtin.module\" : public @m"));
 }
 
+TEST(Hover, ShowsTheKeyOfAResourceAsItIsWritten) {
+  EXPECT_THAT(hover("memref.global @a : memref<1xi8> = dense_resource<blob_7>\n"
+                    "memref.global @b : memref<1xi8> = dense_resource<blob_7>\n"
+                    "func.func private @f() attributes {to = [@a, «@|b»]}"),
+              HasSubstr("dense_resource<blob_7>"));
+  EXPECT_THAT(
+      hover("memref.global @|c : memref<1xi8> = dense_resource<blob_7>"),
+      HasSubstr("dense_resource<blob_7>"));
+}
+
 TEST(Hover, ShowsOneResultOrItsGroup) {
   EXPECT_THAT(hover(R"(func.func @f(%a: i8) -> i1 {
   %r:2 = arith.addui_extended %a, %a : i8, i1
