@@ -76,6 +76,8 @@ std::string describeTypeSize(const SourceFile &file, unsigned section,
   if (second.starts_with("strided") || second.starts_with("affine_map"))
     plain += ", " + second.str();
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  // The type may be half typed.
+  context.getDiagEngine().registerHandler([](mlir::Diagnostic &) {});
   bool isEncoded = kind.isWord("tensor") && !second.empty();
   mlir::Type parsed = StringRef(plain).contains('!')
                           ? nullptr

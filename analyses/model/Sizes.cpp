@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/ShapedOpInterfaces.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -132,9 +133,14 @@ std::optional<uint64_t> getByteSize(Value memref) {
   return getByteSize(memref.getType(), memref.getParentBlock()->getParentOp());
 }
 
-/// Upstream bounds a loop's result as if the loop ran at least once, and reads
-/// the limits of an unsigned loop as signed.
+/// Upstream bounds a loop's result as if the loop ran at least once, reads the
+/// limits of an unsigned loop as signed, and reads a size past the rank.
 static bool hasFalseBounds(Value value) {
+  if (auto dim = value.getDefiningOp<ShapedDimOpInterface>()) {
+    auto type = cast<ShapedType>(dim.getShapedValue().getType());
+    std::optional<int64_t> position = getConstantIntValue(dim.getDimension());
+    return !type.hasRank() || position < 0 || position >= type.getRank();
+  }
   if (Operation *op = value.getDefiningOp())
     return isa<LoopLikeOpInterface>(op);
   Operation *parent = value.getParentBlock()->getParentOp();

@@ -4,6 +4,7 @@
 #include "analyses/parse/Excerpt.h"
 #include "analyses/parse/GraftErrors.h"
 #include "analyses/parse/ParserImpl.h"
+#include "analyses/parse/PartialVerifier.h"
 #include "analyses/parse/Splice.h"
 #include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/StableHashing.h"
@@ -127,12 +128,25 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
     return std::nullopt;
 
   GraftErrors errors(kept, site, *boundary, edited.text);
+  if (!stock.hasFarsightedVerifier)
+    stock.hasFarsightedVerifier = hasFarsightedVerifier(kept.root);
+  bool &isFarsighted = *stock.hasFarsightedVerifier;
   Splice splice(kept, site, *boundary, edited);
-  auto verify = [&](RawUnit &excerpt, const Surroundings &surroundings) {
-    return splice.take(excerpt)
-               ? verifySpliced(excerpt, kept.root, *site.levels.back().ops,
-                               splice.getNewOps(), surroundings)
-               : std::nullopt;
+  auto verify =
+      [&](RawUnit &excerpt,
+          const Surroundings &surroundings) -> std::optional<Verdict> {
+    if (!splice.take(excerpt))
+      return std::nullopt;
+    isFarsighted |= llvm::any_of(splice.getNewOps(), hasFarsightedVerifier);
+    if (!isFarsighted)
+      return verifySpliced(excerpt, kept.root, *site.levels.back().ops,
+                           splice.getNewOps(), surroundings);
+    // An op that was hidden for such a verifier's error may be cured now.
+    Verdict verdict = verifyOps(excerpt, kept.root, surroundings);
+    if (!verdict.errors.empty() || verdict.hasForgiven ||
+        errors.hasDistantErrors())
+      return std::nullopt;
+    return verdict;
   };
   ExcerptToParse request{writeExcerpt(kept, site, *boundary, edited.text)};
   request.dependencies = findAliases(request.text.getText());

@@ -103,13 +103,20 @@ bool GraftErrors::areLocal(ArrayRef<Finding> errors) const {
                   change.mapEnd(site.after.op ? site.after.statement->range.end
                                               : site.gap.end + 1)};
   return llvm::all_of(errors, [&](const Finding &error) {
-    // MLIR would take a later definition, in any region, for the missing one.
-    bool mayBeDefined =
-        says(error.message, Complaint::UndefinedValue) &&
-        boundary.namesOutOfScope.contains(error.range.slice(edited));
     return error.code != Code::NotAnalysed && local.contains(error.range) &&
-           !mayBeDefined;
+           !(says(error.message, Complaint::UndefinedValue) &&
+             (boundary.namesOutOfScope.contains(error.range.slice(edited)) ||
+              usesNameOutOfScope()));
   });
+}
+
+/// MLIR would take a later definition, in any region, for the missing one.
+bool GraftErrors::usesNameOutOfScope() const {
+  llvm::StringSet<> names = boundary.namesOutOfScope;
+  for (const auto &[value, name] : unit.names.values)
+    if (change.getReplacement().contains(name.range))
+      names.erase(name.range.slice(edited));
+  return !names.empty();
 }
 
 std::optional<std::vector<Finding>>

@@ -27,6 +27,7 @@ public:
 
 private:
   bool areLocal(llvm::ArrayRef<Finding> errors) const;
+  bool usesNameOutOfScope() const;
 
   const ParsedUnit::Impl &unit;
   const Site &site;

@@ -24,6 +24,7 @@ llvm::ArrayRef<MessageFragment> getMessageFragments() {
       {MisreadType, "memory space to be last"},
       {MisreadType, "expected string token", true},
       {UnreadableResource, "dialect '"},
+      {ReusedTypeName, "identified type already used with a different body"},
       {DialectList, "Available dialects: ", true},
       {BadAttribute, "attribute"},
       {BadAttribute, "dense"},

@@ -27,6 +27,8 @@ enum class Complaint {
   /// and a `dense` constant takes an unknown element type for a string.
   MisreadType,
   UnreadableResource,
+  /// The context keeps the body that a named type was first given.
+  ReusedTypeName,
   /// A note.
   DialectList,
   // From a verifier, or from either.

@@ -19,6 +19,8 @@ struct ParsedUnit::Impl {
     /// Sorted. These have their stubs beside the root.
     std::vector<std::string> symbols;
     bool hasUnknownTypes = false;
+    /// It is found at the first graft.
+    std::optional<bool> hasFarsightedVerifier;
     /// Of the new text that its context has read since.
     size_t graftedBytes = 0;
   };

@@ -78,6 +78,22 @@ std::optional<SmallVector<Operation *>> verifyOnTwoCores(Operation *root) {
   return isSound ? std::optional(std::move(ops)) : std::nullopt;
 }
 
+bool hasFarsightedVerifier(Operation *op) {
+  static constexpr StringRef nearsighted[] = {
+      "memref", "arith", "scf",     "linalg",        "affine",
+      "math",   "func",  "cf",      "vector",        "index",
+      "tensor", "ub",    "complex", "bufferization", "builtin"};
+  auto visit = [](Operation *inner) {
+    // A hidden op may be there for the error of such a verifier.
+    auto [dialect, rest] = getWrittenName(inner).split('.');
+    return !rest.empty() && !llvm::is_contained(nearsighted, dialect) &&
+                   inner->getContext()->getLoadedDialect(dialect)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return op->walk(visit).wasInterrupted();
+}
+
 static bool areOperandsDefined(ArrayRef<Operation *> ops) {
   DominanceInfo dominance;
   return llvm::all_of(ops, [&](Operation *op) {

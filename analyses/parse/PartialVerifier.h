@@ -14,6 +14,11 @@ namespace memlint {
 std::optional<llvm::SmallVector<mlir::Operation *>>
 verifyOnTwoCores(mlir::Operation *root);
 
+/// Whether the op, or one in it, has a verifier that may look further than its
+/// operands' sources and the ops around and in it. These checks then fall
+/// short.
+bool hasFarsightedVerifier(mlir::Operation *op);
+
 // Here `ops` are new in `block`, somewhere below `root`.
 
 /// What the verifier checks before it comes to them.

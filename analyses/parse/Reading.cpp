@@ -231,8 +231,9 @@ Reading readAssembly(std::shared_ptr<const Assembly> assembly, SharedText text,
                      const ReadOptions &options) {
   StringRef source = assembly->text.getText();
   // While no other thread can see a context, MLIR need not lock it.
-  bool isPrivate = !options.context && (options.completion ||
-                                        source.size() >= minBytesForOwnContext);
+  bool isPrivate =
+      !options.context && (options.completion || options.needsNewContext ||
+                           source.size() >= minBytesForOwnContext);
   std::shared_ptr<MLIRContext> context =
       options.context ? options.context
       : isPrivate     ? contexts.create(survey.dialects)

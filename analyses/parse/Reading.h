@@ -43,6 +43,8 @@ struct ReadOptions {
   bool recordsNames = false;
   /// It has the survey's dialects. If it is null, one is picked.
   std::shared_ptr<mlir::MLIRContext> context;
+  /// The one that is picked must have read no other text.
+  bool needsNewContext = false;
   /// Called before the parser goes on.
   llvm::function_ref<void(const RawUnit &, const RawError &)> onError;
   /// For completion: the cursor in the assembly, and its callbacks.

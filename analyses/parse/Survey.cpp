@@ -22,6 +22,7 @@ Survey::Survey(const Assembly &assembly, const Contexts &contexts) {
   StringRef text = assembly.text.getText();
   hasLocations = containsLoc(text);
   hasSymbols = text.contains('@');
+  hasDistinctAttributes = text.contains("distinct");
   if (findKnownDialects(text, contexts))
     return;
   dialects.clear();

@@ -19,6 +19,8 @@ struct Survey {
   bool mayHaveOpaqueOps = false;
   bool hasLocations = false;
   bool hasSymbols = false;
+  /// Each run of the parser makes other attributes of these.
+  bool hasDistinctAttributes = false;
 
   /// Whether a message speaks of an unknown attribute or type.
   bool mentionsUnknownType(llvm::StringRef message) const;

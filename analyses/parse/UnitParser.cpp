@@ -124,6 +124,7 @@ private:
   bool respells;
   bool hasBareScopes;
   bool keepsConstants = false;
+  bool needsNewContext = false;
   bool areSurroundingsChecked;
   bool areSurroundingsRepaired = false;
   /// Text that is cut out of a file lacks all its locations. The first gets
@@ -184,6 +185,7 @@ Reading UnitParser::read() {
   };
   ReadOptions options = attempt->recovery.startReading();
   options.onError = stream;
+  options.needsNewContext = needsNewContext;
   options.recordsNames = !trustsGuess();
   if (excerpt)
     options.context = excerpt->context;
@@ -277,7 +279,8 @@ void UnitParser::keep(RawUnit &parsed, ArrayRef<Operation *> ops,
   if (!excerpt)
     result->unknownDialects = findUnknownDialects(*result, parser.contexts);
   if (!result->isVerified || verdict.hasForgiven || ops.size() != 1 ||
-      areSurroundingsRepaired || undefinedLocation)
+      areSurroundingsRepaired || undefinedLocation ||
+      (excerpt && needsNewContext) || attempt->survey.hasDistinctAttributes)
     return;
   if (std::optional<uint64_t> surroundings = hashSurroundings(layout, unit)) {
     std::vector<std::string> symbols = file.getSymbolUses(unit);
@@ -322,6 +325,9 @@ bool UnitParser::handleParseErrors(Reading &reading) {
   if (unit.kind == UnitKind::Resources &&
       says(first.message.text, Complaint::UnreadableResource))
     return false;
+  if (says(first.message.text, Complaint::ReusedTypeName) &&
+      !std::exchange(needsNewContext, true))
+    return true;
   if (startRespelling())
     return true;
   auto goOn = [&] {

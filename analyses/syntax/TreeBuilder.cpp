@@ -257,7 +257,8 @@ bool TreeBuilder::startsLabel() const {
   for (; (next.is(LeftParen) || !brackets.empty()) && !next.is(End, Label);
        next = ahead.next())
     brackets.add(next.kind);
-  return next.is(Colon);
+  // The type of an op may follow its last successor.
+  return next.is(Colon) && !ahead.next().is(LeftParen);
 }
 
 bool TreeBuilder::isForeign(const Open &open) const {

@@ -189,6 +189,17 @@ class TotalsTest(Workspace):
                 done = self.run_tool("fix", "--apply", fix, "-", stdin=text, status=0)
                 self.assertEqual(done.out, text)
 
+    def test_a_size_past_the_rank_has_no_bound(self):
+        for position in (-1, 1):
+            text = f"""func.func @f(%m: memref<8xi8>) {{
+              %at = arith.constant {position} : index
+              %n = memref.dim %m, %at : memref<8xi8>
+              %a = memref.alloc(%n) : memref<?xi8>
+              memref.dealloc %a : memref<?xi8>
+              return
+            }}"""
+            self.assertIn("dynamic size", self.total(text)["reason"])
+
     def test_a_bounded_size_and_the_stack(self):
         total = self.total(read_case("bounded-and-stack"))
         self.assertEqual((total["peakBytes"], total["stackBytes"]), (16384, 1 << 20))

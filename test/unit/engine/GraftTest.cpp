@@ -200,6 +200,31 @@ TEST_F(Graft, AResultWithNoOpLeavesTheNextLineAlone) {
   EXPECT_EQ(listFaults(), "parse-error:7");
 }
 
+TEST_F(Graft, AVerifierMayLookAtAnyOp) {
+  start("llvm.func @f() {\n" + ballast + R"(  llvm.blocktag <id = 1>
+  %x = llvm.mlir.constant(1 : i64) : i64
+  %y = llvm.mlir.constant(2 : i64) : i64
+  %at = llvm.blockaddress <function = @f, tag = <id = 1>> : !llvm.ptr
+  llvm.return
+})");
+  EXPECT_NE(replace("(2 :", "(3 :"), Parsed);
+  replace("id = 1", "id = 2");
+  EXPECT_EQ(listFaults(), "verify-error:6");
+  replace("id = 2", "id = 1");
+  EXPECT_EQ(listFaults(), "");
+}
+
+TEST_F(Graft, TheParserMayRememberAnyAttributeOrName) {
+  startSmall();
+  replace("constant 0", "constant {id = distinct[0]<1>} 0");
+  replace("constant 0.0", "constant {id = distinct[0]<2>} 0.0");
+  EXPECT_THAT(listFaults(), testing::StartsWith("parse-error:12"));
+  startSmall();
+  replace("  %limit =",
+          "  memref.store %y, %p[%i] : memref<4xf32>\n  %limit =");
+  EXPECT_THAT(listFaults(), testing::HasSubstr("parse-error:9"));
+}
+
 TEST_F(Graft, IrThatIsInUseStaysAsItIs) {
   startSmall();
   auto held = document.getParsedUnit(*findFunction(document));

@@ -21,6 +21,8 @@ const std::map<StringRef, StringRef> samples = {
     {"expected '=' after SSA name", "%b"},
     {"' is unknown", "memref.allok"},
     {"not found for custom op", "my.op"},
+    {"identified type already used with a different body",
+     R"("my.op"() {a = !llvm.struct<"s", (i1)>, b = !llvm.struct<"s", (i8)>} : () -> ())"},
     {"Available dialects: ", "my.op"},
     {"unregistered operation '", R"("memref.allok"() : () -> ())"},
     {"custom op", "%b = memref.load %t[%n] : !my.t"},

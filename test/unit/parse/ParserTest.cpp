@@ -254,19 +254,34 @@ TEST(Parser, GivesALargeUnitAContextOfItsOwn) {
 }
 
 TEST(Parser, FindsNamesWhereTheTreeGuessesWrong) {
-  ParsedFile parsed(R"(llvm.func @g()
-llvm.func @f() attributes {personality = @g} {
-  llvm.invoke @g() to ^next unwind ^pad : () -> ()
-^next:
-  llvm.return
-^pad:
-  %caught = llvm.landingpad cleanup : i32
-  llvm.return
+  ParsedFile parsed(R"(pdl.pattern : benefit(1) {
+  %root = operation "my.op" rewrite %root with "other"
 })");
   ASSERT_THAT(parsed.findings, IsEmpty());
   EXPECT_EQ(
-      parsed.spell(parsed.getLast().getOpRange(parsed.findOp("llvm.invoke"))),
-      "llvm.invoke @g() to ^next unwind ^pad : () -> ()");
+      parsed.spell(parsed.getLast().getOpRange(parsed.findOp("pdl.rewrite"))),
+      R"(rewrite %root with "other")");
+}
+
+TEST(Parser, ATypeAfterASuccessorStartsNoBlock) {
+  EXPECT_THAT(ParsedFile(R"(llvm.func @g()
+llvm.func @f() attributes {personality = @g} {
+  llvm.invoke @g() to ^next unwind ^next : () -> ()
+^next:
+  llvm.return
+})")
+                  .findings,
+              ElementsAre(StartsWith("3: first operation in unwind")));
+}
+
+TEST(Parser, ANamedTypeMayGetAnotherBodyInLaterText) {
+  Parser parser;
+  for (const char *body : {"i32", "i64"})
+    EXPECT_THAT(ParsedFile(std::string(R"(llvm.func @f(!llvm.struct<"s", ()") +
+                               body + ")>)",
+                           parser)
+                    .findings,
+                IsEmpty());
 }
 
 TEST(Parser, StreamsErrorsAndQuarantines) {
