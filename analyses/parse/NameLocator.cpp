@@ -19,7 +19,7 @@ public:
 
 private:
   bool addOp(Operation *op, const Statement &statement);
-  bool addBlock(Block &block, const Statement *owner);
+  bool addBlock(Block &block, const Statement &owner);
   std::optional<Offset> toUnit(std::optional<Offset> inAssembly) const {
     return inAssembly ? unit.assembly->text.mapBegin(*inAssembly)
                       : std::nullopt;
@@ -45,28 +45,24 @@ static const syntax::Block *findBlockFrom(const Statement &owner, Offset name) {
   return nullptr;
 }
 
-/// `owner` is null if the text leaves the block's op implicit.
-bool NameLocator::addBlock(Block &block, const Statement *owner) {
-  for (BlockArgument argument : block.getArguments())
-    if (std::optional<Offset> begin =
-            toUnit(unit.toAssembly(argument.getLoc())))
-      if (Token name = Lexer(guess.getText(), *begin).next();
-          name.is(TokenKind::Value))
-        names.values[argument] = {name.range()};
+bool NameLocator::addBlock(Block &block, const Statement &owner) {
+  // An implicit argument may have borrowed the location of an operand.
+  if (!owner.regions.empty())
+    for (BlockArgument argument : block.getArguments())
+      if (std::optional<Offset> begin =
+              toUnit(unit.toAssembly(argument.getLoc())))
+        if (Token name = Lexer(guess.getText(), *begin).next();
+            name.is(TokenKind::Value) && owner.range.contains(name.range()))
+          names.values[argument] = {name.range()};
 
   const syntax::Block *written = nullptr;
   size_t count = 0;
   for (Operation &op : block) {
     std::optional<Offset> name = toUnit(unit.findName(&op));
-    if (!name) {
-      for (Region &region : op.getRegions())
-        for (Block &inner : region)
-          if (!addBlock(inner, nullptr))
-            return false;
+    if (!name)
       continue;
-    }
-    if (!written && owner)
-      written = findBlockFrom(*owner, *name);
+    if (!written)
+      written = findBlockFrom(owner, *name);
     if (!written || count == written->statements.size() ||
         written->statements[count].name.begin != *name ||
         !addOp(&op, written->statements[count++]))
@@ -90,7 +86,7 @@ bool NameLocator::addOp(Operation *op, const Statement &statement) {
     return false;
   for (Region &region : op->getRegions())
     for (Block &block : region)
-      if (!addBlock(block, &statement))
+      if (!addBlock(block, statement))
         return false;
   return true;
 }

@@ -263,6 +263,16 @@ TEST(Parser, FindsNamesWhereTheTreeGuessesWrong) {
       R"(rewrite %root with "other")");
 }
 
+TEST(Parser, AnImplicitArgumentHasNoName) {
+  ParsedFile parsed(R"(func.func @f(%a: memref<2x2xf32>, %b: memref<2x2xf32>) {
+  linalg.transpose ins(%a : memref<2x2xf32>) outs(%b : memref<2x2xf32>) permutation = [1, 0]
+  return
+})");
+  mlir::Value element =
+      parsed.findOp("linalg.transpose")->getRegion(0).getArgument(0);
+  EXPECT_EQ(parsed.getLast().getValueName(element), "");
+}
+
 TEST(Parser, ATypeAfterASuccessorStartsNoBlock) {
   EXPECT_THAT(ParsedFile(R"(llvm.func @g()
 llvm.func @f() attributes {personality = @g} {
