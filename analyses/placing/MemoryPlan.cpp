@@ -83,6 +83,25 @@ static SkippedBuffer describeSkipped(const UnitAnalysis &analysis,
           isAppliedArena(buffer)};
 }
 
+/// Users count every op, and the timeline leaves out the idle ones.
+static void countIdleOps(const Timeline &timeline, MemoryPlan &plan) {
+  std::vector<int64_t> positions;
+  int64_t next = 0;
+  for (Operation *op : timeline.getOps()) {
+    for (op = op->getPrevNode(); op && isIdle(op); op = op->getPrevNode())
+      ++next;
+    positions.push_back(next++);
+  }
+  positions.push_back(next);
+  auto recount = [&](auto &buffer) {
+    buffer.start = positions[buffer.start];
+    buffer.end = positions[buffer.end - 1] + 1;
+  };
+  for (Arena &arena : llvm::concat<Arena>(plan.arenas, plan.applied))
+    llvm::for_each(arena.buffers, recount);
+  llvm::for_each(plan.skipped, recount);
+}
+
 std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
                                      const PlanOptions &options) {
   const BufferFacts &facts = analysis.getFacts();
@@ -108,6 +127,7 @@ std::optional<MemoryPlan> planMemory(const UnitAnalysis &analysis,
     if (BufferFacts::isHeapAlloc(buffer))
       plan.skipped.push_back(describeSkipped(analysis, buffer));
   }
+  countIdleOps(facts.timeline, plan);
   return plan;
 }
 

@@ -143,6 +143,18 @@ TEST_F(Graft, BlanksAndUnreadConstantsCostNoAnalysis) {
             KeptAnalysis);
 }
 
+TEST_F(Graft, APlanCountsTheOpsThatTheAnalysesPassOver) {
+  start(function("f", ballast + allocate + use + release));
+  auto getStart = [&] {
+    MemoryPlan plan =
+        document.getPlan(*findFunction(document)).value_or(MemoryPlan());
+    return plan.arenas.at(0).buffers.at(0).start;
+  };
+  EXPECT_EQ(getStart(), 1);
+  EXPECT_EQ(replace(use, "  %c = arith.constant 1 : i8\n" + use), KeptAnalysis);
+  EXPECT_EQ(getStart(), 2);
+}
+
 TEST_F(Graft, AConstantThatDecidesAFreeIsReadAgain) {
   startSmall();
   EXPECT_EQ(replace("2.0", "-2.0"), KeptAccesses);
