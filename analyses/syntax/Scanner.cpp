@@ -470,30 +470,6 @@ ItemRef scanItem(const SharedText &window, Offset position, bool startsFile) {
   return item;
 }
 
-ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile) {
-  llvm::StringRef unindented = lead.text.rtrim(" \t");
-  if (item.hasResults || item.asksForSplit || item.isLog() ||
-      lead.text.size() - unindented.size() != item.indent ||
-      !(unindented.ends_with("\n") || (unindented.empty() && startsFile)))
-    return nullptr;
-  ItemRef blanks = scanItem(lead, 0, startsFile);
-  if (blanks->kind != ItemKind::End)
-    return nullptr;
-
-  auto copy = std::make_shared<Item>(item);
-  copy->leadOwner = lead.owner;
-  copy->lead = lead.text;
-  copy->asksForSplit = blanks->asksForSplit;
-  copy->comments = blanks->comments;
-  for (auto comment : item.comments)
-    if (comment.range.begin >= item.lead.size()) {
-      comment.range =
-          comment.range.shifted(lead.text.size() - item.lead.size());
-      copy->comments.push_back(comment);
-    }
-  return copy;
-}
-
 bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach) {
   if (!item.isLargeAndComplete || rest.empty() || !llvm::isSpace(rest.front()))
     return false;

@@ -19,10 +19,6 @@ ItemRef scanItem(const SharedText &window, Offset position, bool startsFile);
 /// False means that only scanning it again can tell. Raises `reach`.
 bool staysComplete(const Item &item, llvm::StringRef rest, Offset &reach);
 
-/// A copy of a large item with other blanks and comments before it. Null if
-/// `lead` holds anything else, or might change how the item is read.
-ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile);
-
 /// Whether something starts here that does not belong in a function.
 bool startsDefinition(const Token &token, const Lexer &rest);
 

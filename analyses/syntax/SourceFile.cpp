@@ -1,6 +1,6 @@
 #include "analyses/syntax/SourceFile.h"
 
-#include "analyses/syntax/BodyEdit.h"
+#include "analyses/syntax/ItemEdits.h"
 #include "analyses/syntax/Layout.h"
 #include "analyses/syntax/Lexer.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,4 @@
-#include "analyses/syntax/BodyEdit.h"
+#include "analyses/syntax/ItemEdits.h"
 
 #include "analyses/syntax/Scanner.h"
 #include "analyses/syntax/Tree.h"
@@ -131,6 +131,30 @@ ItemRef editBody(const Item &item, TextChange change,
     comment.text = comment.range.slice(window.text);
   }
   computeHashes(*copy);
+  return copy;
+}
+
+ItemRef replaceLead(const Item &item, const SharedText &lead, bool startsFile) {
+  llvm::StringRef unindented = lead.text.rtrim(" \t");
+  if (item.hasResults || item.asksForSplit || item.isLog() ||
+      lead.text.size() - unindented.size() != item.indent ||
+      !(unindented.ends_with("\n") || (unindented.empty() && startsFile)))
+    return nullptr;
+  ItemRef blanks = scanItem(lead, 0, startsFile);
+  if (blanks->kind != ItemKind::End)
+    return nullptr;
+
+  auto copy = std::make_shared<Item>(item);
+  copy->leadOwner = lead.owner;
+  copy->lead = lead.text;
+  copy->asksForSplit = blanks->asksForSplit;
+  copy->comments = blanks->comments;
+  for (auto comment : item.comments)
+    if (comment.range.begin >= item.lead.size()) {
+      comment.range =
+          comment.range.shifted(lead.text.size() - item.lead.size());
+      copy->comments.push_back(comment);
+    }
   return copy;
 }
 

@@ -1,4 +1,4 @@
-#include "analyses/syntax/BodyEdit.h"
+#include "analyses/syntax/ItemEdits.h"
 
 #include "analyses/syntax/Layout.h"
 #include "test/fuzz/Describe.h"
@@ -9,7 +9,7 @@
 namespace memlint {
 namespace {
 
-TEST(BodyEdit, TakesOnlyLinesThatLeaveTheRestAsItWas) {
+TEST(ItemEdits, TakesOnlyLinesThatLeaveTheRestAsItWas) {
   std::string text = "func.func @f(%a: !t) {\n" + programs::ballast +
                      "  my.first\n  my.op %a[#map] @g\n  return\n}";
   SourceFile file(text);
@@ -29,7 +29,7 @@ TEST(BodyEdit, TakesOnlyLinesThatLeaveTheRestAsItWas) {
   EXPECT_FALSE(takes("return\n}", "return\n} "));
 }
 
-TEST(BodyEdit, RandomEditsMatchAFreshSplit) {
+TEST(ItemEdits, RandomEditsMatchAFreshSplit) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     programs::LargeFunctionEditor editor(seed);
     SourceFile file(editor.makeFile());
