@@ -1,5 +1,5 @@
 #include "analyses/checks/Checks.h"
-#include "analyses/ops/Indexing.h"
+#include "analyses/eligibility/Hoisting.h"
 
 using namespace mlir;
 
@@ -7,22 +7,10 @@ namespace memlint::rules {
 
 static void check(const Analysis &analysis, std::vector<Remark> &remarks) {
   const BufferFacts &facts = analysis.facts;
-  std::optional<SmallVector<Operation *>> restores;
   for (const Buffer &buffer : facts.aliases.getBuffers()) {
     const Loop *loop = facts.timeline.getLoop(buffer.getBlock());
-    if (buffer.storage != Storage::Stack || !loop || !loop->isSequential)
-      continue;
-    Operation *scope = buffer.op;
-    while (scope && !hasRole(scope, Role::AllocaScope))
-      scope = scope->getParentOp();
-    if (scope && loop->span.contains(facts.timeline.getSpan(scope).begin))
-      continue;
-    if (!restores)
-      restores = llvm::filter_to_vector(facts.timeline.getOps(), restoresStack);
-    Span rest{facts.timeline.getSpan(buffer.op).begin, loop->span.end};
-    if (llvm::any_of(*restores, [&](Operation *restore) {
-          return rest.contains(facts.timeline.getSpan(restore).begin);
-        }))
+    if (buffer.storage != Storage::Stack || !loop || !loop->isSequential ||
+        isScopedWithin(buffer, *loop, facts.timeline))
       continue;
     Operation *op = loop->op       ? loop->op
                     : loop->header ? loop->header->getTerminator()

@@ -2,6 +2,7 @@
 
 #include "analyses/eligibility/Obstacles.h"
 #include "analyses/model/Sizes.h"
+#include "analyses/ops/Indexing.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -75,16 +76,7 @@ static bool mayBeNegative(Value size, unsigned depth = 0) {
 static bool alwaysRuns(Operation *loop, Operation *op) {
   if (getRegionKind(loop) == RegionKind::While)
     return loop->getRegion(0).isAncestor(op->getParentRegion());
-  auto getConstant = [](const LoopRange::Bound &bound) {
-    return !bound.map ? getConstantIntValue(bound.operands[0])
-           : bound.map.isSingleConstant()
-               ? std::optional(bound.map.getSingleConstantResult())
-               : std::nullopt;
-  };
-  LoopRange range = getLoopRange(loop);
-  std::optional<int64_t> lower = getConstant(range.lower);
-  return lower && lower < getConstant(range.upper) &&
-         (!range.isUnsigned || lower >= 0);
+  return surelyRuns(loop);
 }
 
 static bool isConditional(Operation *op, Operation *loop) {
@@ -180,15 +172,16 @@ static std::string leaveLoop(const BufferFacts &facts, const Buffer &buffer,
   return "";
 }
 
-/// Whether the loop gives an alloca's memory back in each iteration.
-static bool isScopedWithin(const Buffer &buffer, const Loop &loop,
-                           const Timeline &timeline) {
+bool isScopedWithin(const Buffer &buffer, const Loop &loop,
+                    const Timeline &timeline) {
   if (buffer.storage != Storage::Stack)
     return false;
   Operation *scope = buffer.op;
   while (scope && !hasRole(scope, Role::AllocaScope))
     scope = scope->getParentOp();
-  return scope && loop.span.contains(timeline.getSpan(scope).begin);
+  return (scope && loop.span.contains(timeline.getSpan(scope).begin)) ||
+         timeline.restoresStackIn(
+             {timeline.getSpan(buffer.op).begin, loop.span.end});
 }
 
 std::optional<Hoisting> findHoisting(const BufferFacts &facts,

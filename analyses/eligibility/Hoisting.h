@@ -23,6 +23,10 @@ struct Hoisting {
 std::optional<Hoisting> findHoisting(const BufferFacts &facts,
                                      const Buffer &buffer);
 
+/// Whether the loop gives an alloca's memory back in each iteration.
+bool isScopedWithin(const Buffer &buffer, const Loop &loop,
+                    const Timeline &timeline);
+
 } // namespace memlint
 
 #endif // MEMLINT_ANALYSES_ELIGIBILITY_HOISTING_H

@@ -1,5 +1,6 @@
 #include "analyses/model/Timeline.h"
 
+#include "analyses/ops/Indexing.h"
 #include "analyses/ops/OpChange.h"
 
 #include "mlir/Analysis/CFGLoopInfo.h"
@@ -56,7 +57,10 @@ void Timeline::visit(Operation *op, BlockInfo around) {
       around.detachedParent = op;
   }
   ops.push_back(op);
-  roles.set(size_t(getRole(op)));
+  Role role = getRole(op);
+  roles.set(size_t(role));
+  if (role == Role::None && restoresStack(op))
+    stackRestores.push_back(begin);
   for (Region &region : op->getRegions())
     visit(region, around);
   spans[op] = {begin, now() - 1};
@@ -125,6 +129,11 @@ void Timeline::visit(Region &region, BlockInfo around) {
   Loop &loop = openLoop(around);
   visit(cycles, nullptr, around);
   loop.span.end = now() - 1;
+}
+
+bool Timeline::restoresStackIn(Span span) const {
+  auto next = llvm::lower_bound(stackRestores, span.begin);
+  return next != stackRestores.end() && *next <= span.end;
 }
 
 Time Timeline::getTime(Value value) const {

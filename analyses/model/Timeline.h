@@ -52,6 +52,9 @@ public:
   /// Whether some op has the role.
   bool has(Role role) const { return roles.test(size_t(role)); }
 
+  /// Whether an op in the span `restoresStack`.
+  bool restoresStackIn(Span span) const;
+
   /// The op and all that is nested in it.
   Span getSpan(mlir::Operation *op) const {
     const Span *span = findSpan(op);
@@ -112,6 +115,7 @@ private:
   llvm::DenseSet<mlir::Region *> irreducible;
   std::deque<Loop> loops;
   std::bitset<256> roles;
+  std::vector<Time> stackRestores;
 };
 
 } // namespace memlint

@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -156,6 +157,19 @@ bool mayOverwrite(Operation *update) {
   auto atomic = dyn_cast<memref::AtomicRMWOp>(update);
   return atomic && (atomic.getKind() == arith::AtomicRMWKind::assign ||
                     atomic.getKind() == arith::AtomicRMWKind::andi);
+}
+
+bool surelyRuns(Operation *loop) {
+  auto getConstant = [](const LoopRange::Bound &bound) {
+    return !bound.map ? getConstantIntValue(bound.operands[0])
+           : bound.map.isSingleConstant()
+               ? std::optional(bound.map.getSingleConstantResult())
+               : std::nullopt;
+  };
+  LoopRange range = getLoopRange(loop);
+  std::optional<int64_t> lower = getConstant(range.lower);
+  return lower && lower < getConstant(range.upper) &&
+         (!range.isUnsigned || lower >= 0);
 }
 
 bool restoresStack(Operation *op) {

@@ -52,6 +52,8 @@ bool picksLanes(mlir::Operation *op);
 bool mayOverwrite(mlir::Operation *update);
 /// Whether the op gives back the stack taken since its operand was made.
 bool restoresStack(mlir::Operation *op);
+/// Whether constant bounds make a loop of kind `For` run at least once.
+bool surelyRuns(mlir::Operation *loop);
 
 /// An op that is a loop nest over its operands: most of `linalg`, and copies.
 struct StructuredOp {

@@ -175,11 +175,11 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
 std::optional<OpChange> Grafter::run() {
   std::optional<Site> site = findSiteWithErrors(kept, findTouched());
   std::optional<OpChange> change = site ? graftAt(*site) : std::nullopt;
+  if (!site || change || isSpoiled)
+    return change;
   // The new text may belong to a neighbour.
-  if (site && !change && !isSpoiled)
-    if ((site = findSiteWithErrors(kept, site->getWiderRange())))
-      change = graftAt(*site);
-  return change;
+  site = findSiteWithErrors(kept, site->getWiderRange());
+  return site ? graftAt(*site) : std::nullopt;
 }
 
 } // namespace

@@ -65,8 +65,9 @@ bool NameLocator::addBlock(Block &block, const Statement &owner) {
       written = findBlockFrom(owner, *name);
     if (!written || count == written->statements.size() ||
         written->statements[count].name.begin != *name ||
-        !addOp(&op, written->statements[count++]))
+        !addOp(&op, written->statements[count]))
       return false;
+    ++count;
   }
   if (written && written->label.size() != 0)
     names.labels[&block] = written->label;

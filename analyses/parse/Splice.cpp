@@ -77,13 +77,14 @@ bool Splice::readStatements(Scion &scion) const {
   if (!statements || (statements->empty() && !site.before.op && !site.after.op))
     return false;
   // Text with no op of its own has become part of a neighbour, or of a header.
-  auto statement = statements->begin();
+  SmallVector<Offset> begins;
   for (Operation *op : scion.ops)
     if (auto name = scion.names.ops.find(op); name != scion.names.ops.end())
-      if (statement == statements->end() ||
-          (statement++)->range.begin != name->second.begin)
-        return false;
-  if (statement != statements->end())
+      begins.push_back(name->second.begin);
+  if (!llvm::equal(begins, *statements,
+                   [](Offset begin, const syntax::Statement &statement) {
+                     return begin == statement.range.begin;
+                   }))
     return false;
   scion.statements = std::move(*statements);
   return true;

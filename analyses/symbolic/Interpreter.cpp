@@ -1,30 +1,18 @@
 #include "analyses/symbolic/Interpreter.h"
 
 #include "analyses/model/Forwarding.h"
+#include "analyses/ops/Indexing.h"
 #include "analyses/ops/OpChange.h"
 #include "analyses/symbolic/Calls.h"
 #include "analyses/symbolic/Containers.h"
 #include "analyses/symbolic/Deallocs.h"
 #include "analyses/symbolic/Trace.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
 namespace memlint {
 namespace symbolic {
-
-static bool surelyRuns(Operation *loop) {
-  LoopRange range = getLoopRange(loop);
-  auto getConstant = [](const LoopRange::Bound &bound) {
-    return !bound.map ? getConstantIntValue(bound.operands[0])
-           : bound.map.isSingleConstant()
-               ? std::optional(bound.map.getSingleConstantResult())
-               : std::nullopt;
-  };
-  std::optional<int64_t> lower = getConstant(range.lower);
-  return lower >= 0 && lower < getConstant(range.upper);
-}
 
 static bool isPlain(const EffectModel &model, Operation *op,
                     ArrayRef<Effect> effects) {

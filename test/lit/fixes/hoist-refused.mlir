@@ -89,3 +89,14 @@ func.func @size_is_valid_only_inside(%n: index) {
   }
   return
 }
+
+// The loop gives the stack back, and a hoisted alloca would stay.
+func.func @restored() {
+  affine.for %i = 0 to 4 {
+    %top = llvm.intr.stacksave : !llvm.ptr
+    %a = memref.alloca() : !t
+    func.call @use(%a) : (!t) -> ()
+    llvm.intr.stackrestore %top : !llvm.ptr
+  }
+  return
+}

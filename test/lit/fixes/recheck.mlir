@@ -1,25 +1,25 @@
-// RUN: not mlir-memlint check %s | FileCheck %s --implicit-check-not=alloca-in-loop --implicit-check-not=uninitialized-read
-// RUN: mlir-memlint fix --apply hoist,sink-dealloc %s 2> %t.log > %t.mlir
+// RUN: echo '{"stackBudget": "6KiB"}' > %t.json
+// RUN: not mlir-memlint check %s | FileCheck %s --implicit-check-not=uninitialized-read
+// RUN: mlir-memlint fix --config %t.json --apply hoist,sink-dealloc %s 2> %t.log > %t.mlir
 // RUN: %refusals
 // The recheck of a fix counts the access rules too.
 
 // WHY: applied sink-dealloc
 // WHY: refused hoist: it would cause a stack-overflow
-func.func @restored(%a: memref<1500000xf32>) {
-  %leak = memref.alloc() : memref<4xf32>
+func.func @never_taken(%a: memref<4096xi8>) {
   affine.for %i = 0 to 2 {
-    %top = llvm.intr.stacksave : !llvm.ptr
-    %t = memref.alloca() : memref<1500000xf32>
-    memref.copy %a, %t : memref<1500000xf32> to memref<1500000xf32>
-    memref.copy %t, %a : memref<1500000xf32> to memref<1500000xf32>
-    llvm.intr.stackrestore %top : !llvm.ptr
+    affine.if affine_set<(i) : (i == 2)>(%i) {
+      %t = memref.alloca() : memref<4096xi8>
+      memref.copy %a, %t : memref<4096xi8> to memref<4096xi8>
+      memref.copy %t, %a : memref<4096xi8> to memref<4096xi8>
+    }
   }
   affine.for %i = 0 to 2 {
-    %top = llvm.intr.stacksave : !llvm.ptr
-    %t = memref.alloca() : memref<1500000xf32>
-    memref.copy %a, %t : memref<1500000xf32> to memref<1500000xf32>
-    memref.copy %t, %a : memref<1500000xf32> to memref<1500000xf32>
-    llvm.intr.stackrestore %top : !llvm.ptr
+    affine.if affine_set<(i) : (i == 2)>(%i) {
+      %t = memref.alloca() : memref<4096xi8>
+      memref.copy %a, %t : memref<4096xi8> to memref<4096xi8>
+      memref.copy %t, %a : memref<4096xi8> to memref<4096xi8>
+    }
   }
   return
 }

@@ -3,6 +3,7 @@
 #include "analyses/engine/fixing/Sieve.h"
 #include "test/unit/engine/Programs.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <random>
 
@@ -162,9 +163,9 @@ TEST_F(Validation, FindsTheCalleesThatHarmACallerInAFewTrials) {
     callees += function("leaf" + number,
                         getMark(index, "first") + getMark(index, "second")) +
                function("g" + number, call("leaf" + number, "%p"));
-    body += buffer + " = memref.alloc() : memref<4xf32>\n" +
-            call("g" + number, buffer) + "memref.dealloc " + buffer +
-            " : memref<4xf32>\n";
+    body += llvm::formatv("{0} = memref.alloc() : memref<4xf32>\n{1}"
+                          "memref.dealloc {0} : memref<4xf32>\n",
+                          buffer, call("g" + number, buffer));
   }
   start(callees + function("f", body));
   // The harmless ones change what their callers are told, too.
