@@ -231,7 +231,11 @@ def main() -> None:
         for case, text in models.items():
             comparison.open_and_type(case, text)
     if "global" in options.only:
-        comparison.type("beside a global of 100 MB", write_large_global(), {"A constant": retype_constant})
+        comparison.type(
+            "beside a global of 100 MB",
+            write_large_global(),
+            {"A constant": retype_constant},
+        )
     if "burst" in options.only:
         comparison.hover("100,000 lines", write_many_functions())
     if "growth" in options.only:

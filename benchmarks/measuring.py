@@ -41,7 +41,10 @@ def run(program: Path, *arguments: str, text: str, as_file: bool = False) -> Run
         source.write_bytes(text.encode(errors="surrogateescape"))
         with source.open() as stdin, output.open("w") as out, errors.open("w") as err:
             process = subprocess.Popen(
-                [program, *arguments, source if as_file else "-"], stdin=stdin, stdout=out, stderr=err
+                [program, *arguments, source if as_file else "-"],
+                stdin=stdin,
+                stdout=out,
+                stderr=err,
             )
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
