@@ -25,8 +25,9 @@ AffineMap getIndexMap(Operation *op) {
   SmallVector<AffineExpr> results;
   if (auto split = dyn_cast<affine::AffineDelinearizeIndexOp>(op)) {
     AffineExpr rest = getAffineSymbolExpr(0, context);
-    for (AffineExpr size : llvm::reverse(
-             readBasis(op, split.getStaticBasis(), op->getNumResults() - 1))) {
+    SmallVector<AffineExpr> sizes =
+        readBasis(op, split.getStaticBasis(), op->getNumResults() - 1);
+    for (AffineExpr size : llvm::reverse(sizes)) {
       results.push_back(rest % size);
       rest = rest.floorDiv(size);
     }

@@ -150,6 +150,9 @@ private:
     if (!failure)
       return channel.send(
           makeMessage(MessageKind::Result, {}, std::move(result)));
+    // The printer asserts that it has written a value.
+    if (result.empty())
+      out.value(nullptr);
 
     failure = handleErrors(std::move(failure), [&](const NeedsWorker &needed) {
       channel.send(makeMessage(MessageKind::PassOn,
