@@ -16,7 +16,7 @@ public:
   ExcerptWriter(const ParsedUnit::Impl &unit, const Site &site,
                 const Boundary &boundary, StringRef edited)
       : unit(unit), site(site), boundary(boundary), edited(edited),
-        change{site.gap, Offset(edited.size() - unit.text.text.size())} {}
+        change(site.getChange(unit, edited)) {}
 
   MappedText run() && {
     writeStatement(*site.levels.front().owner, site.levels);

@@ -120,8 +120,7 @@ std::optional<OpChange> Grafter::graftAt(const Site &site) {
       llvm::any_of(site.getOps(),
                    [](Operation &op) { return op.getNumSuccessors() != 0; }))
     return std::nullopt;
-  TextChange change{site.gap,
-                    Offset(edited.text.size() - kept.text.text.size())};
+  TextChange change = site.getChange(kept, edited.text);
   std::optional<Boundary> boundary =
       Boundary::find(kept, site, change.getReplacement().slice(edited.text));
   if (!boundary)

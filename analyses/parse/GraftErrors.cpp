@@ -46,7 +46,7 @@ std::optional<Site> findSiteWithErrors(const ParsedUnit::Impl &unit,
 GraftErrors::GraftErrors(const ParsedUnit::Impl &unit, const Site &site,
                          const Boundary &boundary, StringRef edited)
     : unit(unit), site(site), boundary(boundary), edited(edited),
-      change{site.gap, Offset(edited.size() - unit.text.text.size())} {
+      change(site.getChange(unit, edited)) {
   for (TextRange op : findHiddenOps(unit))
     ++(site.gap.contains(op) ? oldCount : distantCount);
   for (Finding error : unit.findings) {

@@ -20,7 +20,7 @@ static bool verifyAlone(Operation *op) {
          succeeded(op->getName().verifyRegionInvariants(op));
 }
 
-static bool isProperlyEnded(Block &block) {
+bool isProperlyEnded(Block &block) {
   return block.mightHaveTerminator() ||
          (block.getParent()->hasOneBlock() &&
           block.getParentOp()->mightHaveTrait<OpTrait::NoTerminator>());

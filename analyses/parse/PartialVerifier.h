@@ -9,6 +9,9 @@ namespace memlint {
 
 // None of these reports an error.
 
+/// It has a terminator, or needs none.
+bool isProperlyEnded(mlir::Block &block);
+
 /// Gives the ops of the body in which symbol uses remain to be checked. Nothing
 /// if there is an error, or the op is not a function that can be shared out.
 std::optional<llvm::SmallVector<mlir::Operation *>>

@@ -5,6 +5,7 @@
 #define MEMLINT_ANALYSES_PARSE_SITE_H
 
 #include "analyses/parse/ParsedUnitImpl.h"
+#include "analyses/text/TextChange.h"
 
 namespace memlint {
 
@@ -33,6 +34,12 @@ struct Site {
 
   /// With the neighbours, or else with the statement around the block.
   TextRange getWiderRange() const;
+
+  /// The edit as a change of the whole gap.
+  TextChange getChange(const ParsedUnit::Impl &unit,
+                       llvm::StringRef edited) const {
+    return {gap, Offset(edited.size() - unit.text.text.size())};
+  }
 
   /// The outermost is first.
   llvm::SmallVector<Level> levels;

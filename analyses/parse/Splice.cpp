@@ -22,8 +22,8 @@ struct Splice::Scion {
 
 Splice::Splice(ParsedUnit::Impl &unit, const Site &site,
                const Boundary &boundary, SharedText edited)
-    : change{site.gap, Offset(edited.text.size() - unit.text.text.size())},
-      unit(unit), site(site), boundary(boundary), edited(std::move(edited)) {}
+    : change(site.getChange(unit, edited.text)), unit(unit), site(site),
+      boundary(boundary), edited(std::move(edited)) {}
 
 /// Finds the ops between the neighbours, if those are read as they were.
 std::optional<Splice::Scion> Splice::cut(RawUnit &excerpt) const {

@@ -182,9 +182,7 @@ bool UnitVerifier::verifyLeniently(Operation *op) {
     return false;
   for (Region &region : op->getRegions())
     for (Block &block : region) {
-      bool mayBeOpen =
-          region.hasOneBlock() && op->mightHaveTrait<OpTrait::NoTerminator>();
-      if (!mayBeOpen && !block.mightHaveTerminator()) {
+      if (!isProperlyEnded(block)) {
         emitError(block.empty() ? op->getLoc() : block.back().getLoc(),
                   "block with no terminator");
         return false;
